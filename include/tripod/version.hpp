@@ -1,0 +1,10 @@
+#pragma once
+
+#include <string_view>
+
+namespace tripod {
+
+/// MAJOR.MINOR.PATCH.
+std::string_view version();
+
+}  // namespace tripod

@@ -1,0 +1,97 @@
+#include "base/cache.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cstring>
+
+#include "base/error.hpp"
+#include "base/file.hpp"
+#include "tripod/version.hpp"
+
+namespace tripod {
+namespace {
+
+namespace fs = std::filesystem;
+
+// An entry is its payload followed by this digest, which ties the payload to its key.
+Hash seal(const Hash& key, Bytes payload) { return key.then(payload); }
+
+fs::path default_folder() {
+  const auto variable = [](const char* name) { return fs::path(std::getenv(name) ? std::getenv(name) : ""); };
+  if (fs::path chosen = variable("TRIPOD_CACHE_DIR"); !chosen.empty()) return chosen;
+  if (const fs::path base = variable("XDG_CACHE_HOME"); !base.empty()) return base / "tripod";
+  if (const fs::path home = variable("HOME"); !home.empty()) return home / ".cache/tripod";
+  return {};
+}
+
+std::uint64_t default_limit() {
+  std::uint32_t megabytes = 2048;
+  if (const char* text = std::getenv("TRIPOD_CACHE_MB")) {
+    const auto [end, error] = std::from_chars(text, text + std::strlen(text), megabytes);
+    if (error != std::errc{} || *end != '\0') fail("TRIPOD_CACHE_MB: \"{}\" is not a whole number of megabytes", text);
+  }
+  return std::uint64_t{megabytes} << 20;
+}
+
+}  // namespace
+
+const Cache& Cache::shared() {
+  static const Cache cache(default_limit() > 0 ? default_folder() : fs::path(), default_limit());
+  return cache;
+}
+
+Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
+  if (folder_.empty()) return make();
+  const fs::path path = folder_ / "entries" / (key.then(version()).hex() + ".tripod-cache");
+  std::error_code ignored;
+  try {
+    if (const Blob entry = fs::exists(path, ignored) ? map_file(path) : Blob(); entry.size() >= sizeof(Hash)) {
+      Blob payload = entry.slice(0, entry.size() - sizeof(Hash));
+      const Hash expected = seal(key, payload);
+      if (std::memcmp(&expected, entry.data() + payload.size(), sizeof(Hash)) == 0) {
+        fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+        return payload;
+      }
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): an unreadable entry is a miss.
+  }
+
+  Blob payload = make();
+  try {
+    if (payload.size() <= limit_ / 4) {
+      const Hash digest = seal(key, payload);
+      write_file(path, {payload, std::as_bytes(std::span(&digest, 1))});
+      trim();
+    }
+  } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a full or read-only cache only costs time.
+  }
+  return payload;
+}
+
+// Removes the least recently used entries, and drafts that a killed process left behind.
+void Cache::trim() const {
+  struct Entry {
+    fs::file_time_type used;
+    std::uint64_t size;
+    fs::path path;
+  };
+  std::vector<Entry> entries;
+  std::uint64_t total = 0;
+  std::error_code error, gone;
+  for (fs::directory_iterator it(folder_ / "entries", error), end; !error && it != end; it.increment(error)) {
+    if (it->path().extension() != ".tripod-cache" && !it->path().filename().string().starts_with(".tripod-")) continue;
+    Entry entry{it->last_write_time(gone), it->file_size(gone), it->path()};
+    if (gone) continue;
+    total += entry.size;
+    entries.push_back(std::move(entry));
+  }
+  if (total <= limit_) return;
+  std::ranges::sort(entries, {}, &Entry::used);
+  for (const Entry& entry : entries) {
+    if (total <= limit_ / 4 * 3) break;
+    fs::remove(entry.path, gone);
+    total -= entry.size;
+  }
+}
+
+}  // namespace tripod

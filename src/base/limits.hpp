@@ -1,0 +1,16 @@
+#pragma once
+
+#include <cstdint>
+
+// Input past these is refused before memory is spent on it. docs/limits.md lists them for users.
+namespace tripod::limits {
+
+inline constexpr std::uint32_t image_side = 32768;
+inline constexpr std::uint64_t image_pixels = std::uint64_t{16384} * 16384;
+
+inline constexpr std::uint32_t json_depth = 256;
+inline constexpr std::uint32_t nodes = 16'000'000;
+inline constexpr std::uint32_t primitive_vertices = 200'000'000;
+inline constexpr std::uint64_t drawn_triangles = 2'000'000'000;
+
+}  // namespace tripod::limits

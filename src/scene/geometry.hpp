@@ -1,0 +1,43 @@
+#pragma once
+
+#include <cstdint>
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <glm/vec4.hpp>
+#include <vector>
+
+namespace tripod::scene {
+
+/// Strips, loops and fans are unrolled on load.
+enum class Topology { triangles, lines, points };
+
+/// Displacements. Each list is empty or has one entry per vertex.
+struct MorphTarget {
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;
+  std::vector<glm::vec3> tangents;
+  std::vector<std::vector<glm::vec2>> uv_sets;
+  std::vector<glm::vec4> colors;
+};
+
+struct Influence {
+  std::uint32_t joint;  ///< Index into Skin::joints, in range for every skin the geometry is used with.
+  float weight;
+};
+
+/// Decoded, dequantised and checked: values are finite, indices are in range, and each attribute is empty or has one
+/// entry per vertex.
+struct Geometry {
+  Topology topology = Topology::triangles;
+  std::vector<std::uint32_t> indices;  ///< Three per triangle, two per line, one per point.
+  std::vector<glm::vec3> positions;
+  std::vector<glm::vec3> normals;   ///< Empty: triangles are shaded flat, points and lines unlit.
+  std::vector<glm::vec4> tangents;  ///< With normals, present whenever a material needs them and has UVs to make them.
+  std::vector<std::vector<glm::vec2>> uv_sets;
+  std::vector<glm::vec4> colors;
+  std::uint32_t influences_per_vertex = 0;
+  std::vector<Influence> influences;  ///< Vertex by vertex; each vertex's weights sum to 1.
+  std::vector<MorphTarget> morph_targets;
+};
+
+}  // namespace tripod::scene
