@@ -108,4 +108,8 @@ struct Placement {
 
 Placement place_nodes(const Scene& scene);
 
+/// Scales, then rotates, then translates.
+glm::dmat4 compose(const glm::dvec3& translation, const glm::dquat& rotation, const glm::dvec3& scale);
+glm::dmat4 local_transform(const Node& node);
+
 }  // namespace tripod::scene
