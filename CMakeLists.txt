@@ -10,6 +10,7 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 
 find_package(PkgConfig REQUIRED)
+include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer uses only those before it.
