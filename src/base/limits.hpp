@@ -7,6 +7,9 @@ namespace tripod::limits {
 
 inline constexpr std::uint32_t image_side = 32768;
 inline constexpr std::uint64_t image_pixels = std::uint64_t{16384} * 16384;
+/// Compressed PNG text past this many bytes is left out of the metadata.
+inline constexpr std::uint64_t image_packed_text = 16 << 20;
+inline constexpr int jpeg_scans = 500;
 
 inline constexpr std::uint32_t json_depth = 256;
 inline constexpr std::uint32_t nodes = 16'000'000;
