@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "image/codecs/codecs.hpp"
+#include "image/ktx2/ktx2.hpp"
 #include "image/pixels.hpp"
 
 namespace tripod {
@@ -28,6 +29,7 @@ constexpr std::array readers{
     Reader{ImageFormat::exr, "\x76\x2F\x31\x01", exr::read_shape, exr::decode},
     Reader{ImageFormat::npy, "\x93NUMPY", npy::read_shape, npy::decode},
     Reader{ImageFormat::hdr, "#?", hdr::read_shape, hdr::decode},
+    Reader{ImageFormat::ktx2, ktx2::signature, ktx2::read_shape, ktx2::decode, ktx2::decode_rgba8},
 };
 
 const Reader& reader_for(Bytes bytes) {
