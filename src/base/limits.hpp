@@ -15,5 +15,10 @@ inline constexpr std::uint32_t json_depth = 256;
 inline constexpr std::uint32_t nodes = 16'000'000;
 inline constexpr std::uint32_t primitive_vertices = 200'000'000;
 inline constexpr std::uint64_t drawn_triangles = 2'000'000'000;
+/// Sets of UVs, and of joints and weights, in one primitive.
+inline constexpr std::uint32_t attribute_sets = 32;
+/// A model may decode to this much, plus so many bytes for each byte of its files.
+inline constexpr std::uint64_t decoded_bytes_base = 256 << 20;
+inline constexpr std::uint64_t decoded_bytes_per_input_byte = 1024;
 
 }  // namespace tripod::limits

@@ -1,3 +1,5 @@
-find_package(simdjson REQUIRED)
-find_package(glm REQUIRED)
-tripod_layer(scene PUBLIC tripod_base glm::glm-header-only PRIVATE simdjson::simdjson)
+foreach(package draco glm meshoptimizer nlohmann_json simdjson)
+  find_package(${package} REQUIRED)
+endforeach()
+tripod_layer(scene PUBLIC tripod_base tripod_image glm::glm-header-only nlohmann_json::nlohmann_json
+             PRIVATE draco::draco meshoptimizer::meshoptimizer simdjson::simdjson)

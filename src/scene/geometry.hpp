@@ -11,6 +11,10 @@ namespace tripod::scene {
 /// Strips, loops and fans are unrolled on load.
 enum class Topology { triangles, lines, points };
 
+constexpr std::size_t corners_of(Topology topology) {
+  return topology == Topology::triangles ? 3 : topology == Topology::lines ? 2 : 1;
+}
+
 /// Displacements. Each list is empty or has one entry per vertex.
 struct MorphTarget {
   std::vector<glm::vec3> positions;
@@ -25,8 +29,8 @@ struct Influence {
   float weight;
 };
 
-/// Decoded, dequantised and checked: values are finite, indices are in range, and each attribute is empty or has one
-/// entry per vertex.
+/// Decoded, dequantised and checked: values are finite, indices are in range, every vertex is used, and each attribute
+/// is empty or has one entry per vertex.
 struct Geometry {
   Topology topology = Topology::triangles;
   std::vector<std::uint32_t> indices;  ///< Three per triangle, two per line, one per point.

@@ -17,4 +17,7 @@ struct LoadOptions {
 /// Reads a .gltf or .glb whole, or throws an Error that names the file, the JSON path and the cause.
 Scene load_gltf(const std::filesystem::path& path, const LoadOptions& options = {});
 
+/// The same for a file that is already in memory. `path` names it in messages, and says where its other files are.
+Scene load_gltf(const Blob& bytes, const std::filesystem::path& path, const LoadOptions& options = {});
+
 }  // namespace tripod::scene

@@ -18,7 +18,7 @@ namespace tripod::scene {
 /// Still encoded: whoever needs the pixels decodes them, and names `origin` if that fails.
 struct ImageSource {
   std::string origin;  ///< Such as `chair.gltf: images[2]`.
-  Blob bytes;
+  Blob bytes;          ///< Empty if no material uses the image.
 };
 
 struct Primitive {
@@ -111,5 +111,18 @@ Placement place_nodes(const Scene& scene);
 /// Scales, then rotates, then translates.
 glm::dmat4 compose(const glm::dvec3& translation, const glm::dquat& rotation, const glm::dvec3& scale);
 glm::dmat4 local_transform(const Node& node);
+/// From glTF's order of components. One of zero length gives no rotation.
+glm::dquat unit_quaternion(std::span<const double, 4> xyzw);
+
+/// What the nodes in Scene::order draw, hidden or not, with each instance counted. The sums saturate.
+struct DrawCounts {
+  std::uint64_t primitives = 0;
+  std::uint64_t vertices = 0;
+  std::uint64_t triangles = 0;
+  std::uint64_t lines = 0;
+  std::uint64_t points = 0;
+};
+
+DrawCounts count_drawn(const Scene& scene);
 
 }  // namespace tripod::scene
