@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <string_view>
 
 #include "tripod/image.hpp"
@@ -12,6 +13,9 @@ void check_size(std::uint64_t width, std::uint64_t height);
 /// Refuses a view whose shape is impossible or does not match its data.
 void check_view(const ImageView& image);
 
+/// A sentence that gives both sizes, if they differ.
+std::optional<std::string> size_mismatch(const ImageShape& first, const ImageShape& second);
+
 /// An image of zeros, once its size has been checked.
 Image blank_image(const ImageShape& shape);
 
@@ -23,6 +27,13 @@ inline std::size_t row_size(const ImageShape& shape) { return shape.sample_size(
 template <class T>
 const T* row_of(const ImageView& image, std::size_t y) {
   return reinterpret_cast<const T*>(image.data.data() + y * row_size(image.shape));
+}
+
+/// `width` pixels of row `y`, from column `x` on.
+inline ImageView row_view(const ImageView& image, std::size_t x, std::size_t y, std::uint32_t width) {
+  const ImageShape shape{width, 1, image.shape.channels, image.shape.type};
+  const std::size_t offset = (y * image.shape.width + x) * shape.channels * shape.sample_size();
+  return {shape, image.data.subspan(offset, shape.byte_size())};
 }
 
 /// Whether a u8 or u16 image has no alpha below the maximum.

@@ -54,15 +54,14 @@ class MemoryOutput : public Imf::OStream {
 };
 
 template <class Action>
-auto translating_errors(Action action) {
+auto translating_errors(std::string_view problem, Action action) {
   try {
     return action();
   } catch (const Iex::BaseExc& error) {
-    fail("OpenEXR: {}", error.what());
+    fail("the OpenEXR file {}: {}", problem, error.what());
   }
 }
 
-/// Makes the library throw its errors without printing them as well.
 Imf::ContextInitializer quiet_context(MemoryInput& input) {
   return Imf::ContextInitializer().setInputStream(&input).silentHeaderParse(true);
 }
@@ -112,10 +111,19 @@ Imf::FrameBuffer frame_buffer(const ImageView& image, const Names& names, const 
   return buffer;
 }
 
+/// Throws for a file that is cut short or lies about its size, before memory is spent on the whole image.
+void read_last_row(Imf::InputFile& file, const ImageShape& shape, const Names& names) {
+  Imath::Box2i window = file.header().dataWindow();
+  window.min.y = window.max.y;
+  const Image row = blank_image({shape.width, 1, shape.channels, shape.type});
+  file.setFrameBuffer(frame_buffer(row, names, window));
+  file.readPixels(window.max.y);
+}
+
 }  // namespace
 
 ImageShape read_shape(Bytes bytes) {
-  return translating_errors([&] {
+  return translating_errors("is truncated or corrupt", [&] {
     MemoryInput input(bytes);
     const Imf::InputFile file(input.fileName(), quiet_context(input));
     return shape_of(file.header(), picture_channels(file.header().channels()));
@@ -123,13 +131,13 @@ ImageShape read_shape(Bytes bytes) {
 }
 
 Image decode(Bytes bytes) {
-  return translating_errors([&] {
+  return translating_errors("is truncated or corrupt", [&] {
     MemoryInput input(bytes);
     Imf::InputFile file(input.fileName(), quiet_context(input));
     const Imf::Header& header = file.header();
     const Names names = picture_channels(header.channels());
     const ImageShape shape = shape_of(header, names);
-    if (!file.isComplete()) fail("the OpenEXR file is truncated");
+    read_last_row(file, shape, names);
     Image image = blank_image(shape);
     file.setFrameBuffer(frame_buffer(image, names, header.dataWindow()));
     file.readPixels(header.dataWindow().min.y, header.dataWindow().max.y);
@@ -142,7 +150,7 @@ Image decode(Bytes bytes) {
 }
 
 std::vector<std::byte> encode(const ImageView& image, const ImageMetadata& metadata) {
-  return translating_errors([&] {
+  return translating_errors("cannot be written", [&] {
     const ImageShape& shape = image.shape;
     Names names = shape.channels < 3 ? Names{"Y"} : Names{"R", "G", "B"};
     if (has_alpha(shape)) names.emplace_back("A");

@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "base/text.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/pixels.hpp"
 
@@ -30,11 +31,6 @@ struct Picture {
     return {(pixels.is_x ? pixels : scanlines).size, (pixels.is_x ? scanlines : pixels).size, 3, SampleType::f32};
   }
 };
-
-std::string_view trimmed(std::string_view text) {
-  text.remove_prefix(std::min(text.size(), text.find_first_not_of(" \t\r")));
-  return text.substr(0, text.find_last_not_of(" \t\r") + 1);
-}
 
 std::string_view take_line(std::string_view& rest) {
   const std::size_t end = rest.find('\n');

@@ -4,6 +4,7 @@
 #include "base/error.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/pixels.hpp"
+#include "image/simd.hpp"
 
 namespace tripod::image::webp {
 namespace {
@@ -29,6 +30,7 @@ ImageShape read_shape(Bytes bytes) {
   WebPBitstreamFeatures features;
   const VP8StatusCode status = WebPGetFeatures(data_of(bytes), bytes.size(), &features);
   if (status != VP8_STATUS_OK) fail("the WebP is {}", status == VP8_STATUS_NOT_ENOUGH_DATA ? "truncated" : "corrupt");
+  if (load_unaligned<std::uint32_t>(&bytes[4]) > bytes.size() - 8) fail("the WebP is truncated");
   if (features.has_animation) fail("the WebP is an animation, where a still picture is needed");
   check_size(features.width, features.height);
   return {static_cast<std::uint32_t>(features.width), static_cast<std::uint32_t>(features.height),
