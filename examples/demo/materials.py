@@ -16,7 +16,7 @@ def noise(seed: int, size: tuple[int, int], grain: tuple[float, float], falloff:
 
 
 def blend(a: Colour | Array, b: Colour, amount: Array) -> Array:
-    return np.add(a, np.subtract(b, a) * amount.clip(0, 1)[..., None])
+    return np.asarray(a + np.subtract(b, a) * amount.clip(0, 1)[..., None])
 
 
 def normal_map(height: Array) -> Array:

@@ -13,7 +13,7 @@ def cone(axis: tuple[float, float, float], half_angle: float, count: int) -> Arr
     steps = np.arange(count) + 0.5
     height = 1 - steps / count * (1 - np.cos(np.radians(half_angle)))
     radius, turn = np.sqrt(1 - height**2), steps * np.pi * (3 - np.sqrt(5))
-    return np.matmul(np.stack([radius * np.cos(turn), radius * np.sin(turn), height], axis=1), frame(unit(axis)))
+    return unit(np.stack([radius * np.cos(turn), radius * np.sin(turn), height], axis=1) @ frame(unit(axis)))
 
 
 def frame(forward: Array) -> Array:
@@ -39,7 +39,7 @@ def by_component(grids: list[Array]) -> Array:
 
 def along(axis: Array, vectors: Array) -> Array:
     """Spelled out, since a matrix product this thin spends its time on threads."""
-    return np.add(axis[0] * vectors[0] + axis[1] * vectors[1], axis[2] * vectors[2])
+    return np.asarray(axis[0] * vectors[0] + axis[1] * vectors[1] + axis[2] * vectors[2])
 
 
 def project(points: Array, axes: Array) -> tuple[NDArray[np.intp], Array]:

@@ -17,7 +17,7 @@ STEP = 0.025
 
 def unit(vectors: ArrayLike) -> Array:
     array = np.asarray(vectors, dtype=float)
-    return np.divide(array, np.linalg.norm(array, axis=-1, keepdims=True))
+    return np.asarray(array / np.linalg.norm(array, axis=-1, keepdims=True))
 
 
 @dataclass(frozen=True)
@@ -40,7 +40,7 @@ class Surface:
     def triangles(self) -> NDArray[np.intp]:
         rows, columns, _ = self.positions.shape
         corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1, None]
-        return (corners + np.array([0, 1, columns, columns, 1, columns + 1])).reshape(-1, 3)
+        return np.asarray(corners + np.array([0, 1, columns, columns, 1, columns + 1])).reshape(-1, 3)
 
 
 def rounded(corners: Points, radius: float) -> Array:
