@@ -16,7 +16,7 @@ namespace tripod::scene {
 namespace {
 
 // Part of every cache key: raise it with any change to the texels, the studio's included.
-constexpr std::string_view revision = "environment 1";
+constexpr std::string_view revision = "environment 2";
 
 // A texel is at most about half as wide as the lobe's half-width, or as wide as the source's.
 std::uint32_t map_side(std::uint32_t size, int index) {

@@ -94,17 +94,23 @@ void resample_row(const float* row, std::uint32_t channels, std::span<const std:
   }
 }
 
+constexpr std::size_t taps_per_pass = 4;
+
 // Adds to `out` the RGB row under a symmetric filter, of which `weights` is the right half. Each weight is used on
-// both sides, the first included.
-void add_filtered(std::span<const float> row, std::span<const float> weights, std::vector<float>& wrapped, float* out) {
+// both sides, the first included. `wrapped` is scratch space.
+void add_filtered(std::span<const float> row, std::vector<float>& weights, std::vector<float>& wrapped, float* out) {
+  while (weights.size() % taps_per_pass != 0) weights.push_back(0);
   const std::size_t margin = 3 * (weights.size() - 1);
   wrapped.assign(row.end() - margin, row.end());
   wrapped.insert(wrapped.end(), row.begin(), row.end());
   wrapped.insert(wrapped.end(), row.begin(), row.begin() + margin);
-  for (std::size_t shift = 0; shift < weights.size(); ++shift) {
-    const float *left = wrapped.data() + margin - 3 * shift, *right = wrapped.data() + margin + 3 * shift;
-    const float weight = weights[shift];
-    for (std::size_t i = 0; i < row.size(); ++i) out[i] += weight * (left[i] + right[i]);
+  for (std::size_t shift = 0; shift < weights.size(); shift += taps_per_pass) {
+    const float *left = &wrapped[margin - 3 * shift - 9], *right = &wrapped[margin + 3 * shift];
+    const float a = weights[shift], b = weights[shift + 1], c = weights[shift + 2], d = weights[shift + 3];
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      out[i] += (a * (left[i + 9] + right[i]) + b * (left[i + 6] + right[i + 3])) +
+                (c * (left[i + 3] + right[i + 6]) + d * (left[i] + right[i + 9]));
+    }
   }
 }
 
