@@ -96,12 +96,13 @@ TEST(Environment, UniformLightIsTheSameInEveryMap) {
 TEST(Environment, DirectionsKeepTheirPlaceAcrossEverySeam) {
   const Environment environment =
       make_environment(paint(256, [](const Vector& d) { return Vector{1 + d[0], 1 + d[1], 1 + d[2]}; }));
-  std::vector<Vector> all = directions(3000);
-  all.insert(all.end(), {{0, 1, 0}, {0, -1, 0}, {0, -0.6, 0.8}, {0, -0.6, -0.8}, {0.8, -0.6, 0}, {-0.8, -0.6, 0}});
-  for (const Vector& d : all) {
+  for (const Vector& d : directions(1000)) {
     for (int c = 0; c < 3; ++c) {
       ASSERT_NEAR(sample(environment, 0, d, c), 1 + d[c], 0.01);
-      ASSERT_NEAR(sample(environment, irradiance_map, d, c), 1 + d[c] * 2 / 3, 0.035);
+      const auto irradiance = [&](const Vector& at) { return sample(environment, irradiance_map, at, c); };
+      ASSERT_NEAR(irradiance(d), 1 + d[c] * 2 / 3, 0.03);
+      ASSERT_NEAR(irradiance({1e-9, d[1], d[2]}), irradiance({-1e-9, d[1], d[2]}), 1e-4);
+      ASSERT_NEAR(irradiance({d[0], d[1], 1e-9}), irradiance({d[0], d[1], -1e-9}), 1e-4);
     }
   }
 }

@@ -70,9 +70,8 @@ Panorama studio() {
   }};
 
   Panorama result(512);
-  std::vector<Vector> horizon;
-  for (std::size_t x = 0; x < result.width(); ++x)
-    horizon.push_back(direction(270 - (x + 0.5) * 360 / result.width(), 0));
+  std::vector<Vector> horizon(result.width());
+  for (std::size_t x = 0; x < horizon.size(); ++x) horizon[x] = direction(270 - (x + 0.5) * 360 / result.width(), 0);
   parallel_for(result.height(), [&](std::size_t y) {
     const Vector meridian = direction(0, 90 - (y + 0.5) * 180 / result.height());
     for (std::size_t x = 0; x < result.width(); ++x) {
