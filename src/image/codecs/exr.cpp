@@ -62,8 +62,10 @@ auto translating_errors(std::string_view problem, Action action) {
   }
 }
 
+/// The library would print its errors as well as throw them.
 Imf::ContextInitializer quiet_context(MemoryInput& input) {
-  return Imf::ContextInitializer().setInputStream(&input).silentHeaderParse(true);
+  return Imf::ContextInitializer().setInputStream(&input).setErrorHandler(
+      [](exr_const_context_t, exr_result_t, const char*) {});
 }
 
 using Names = std::vector<std::string>;

@@ -103,7 +103,7 @@ void take_flat_pixels(Data& rest, std::size_t length, std::uint8_t* planes) {
     const std::uint8_t* next = take(rest, 4);
     const bool is_repeat = pixel && next[0] == 1 && next[1] == 1 && next[2] == 1;
     const std::size_t count = is_repeat ? next[3] * scale : 1;
-    check_run(std::max(count, scale), length - x);
+    if (is_repeat) check_run(std::max(count, scale), length - x);  // A digit may be 0, but no place past the end.
     if (!is_repeat) pixel = next;
     scale = is_repeat ? scale * 256 : 1;
     for (std::size_t c = 0; planes && c < 4; ++c) std::fill_n(planes + c * length + x, count, pixel[c]);

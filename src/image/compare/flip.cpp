@@ -41,6 +41,20 @@ float cube_root(float x) {
   return root;
 }
 
+/// For x from 0 to a few hundred and y from 0 to 1. Six digits are enough here, and portable::pow is slow.
+double rough_pow(double x, double y) {
+  if (x < 1e-30) return 0;
+  const std::int64_t exponent = (std::bit_cast<std::int64_t>(x * std::numbers::sqrt2) >> 52) - 1023;
+  const auto mantissa = std::bit_cast<double>(std::bit_cast<std::int64_t>(x) - (exponent << 52));
+  const double s = (mantissa - 1) / (mantissa + 1);
+  const double log_mantissa = 2 * s * (1 + s * s * (1.0 / 3 + s * s * (1.0 / 5 + s * s * (1.0 / 7))));
+  const double power = y * (static_cast<double>(exponent) + log_mantissa * std::numbers::log2e);
+  const auto biased = static_cast<std::int64_t>(power + 1023.5);
+  const double t = (power - static_cast<double>(biased - 1023)) * std::numbers::ln2;
+  const double exp_t = 1 + t * (1 + t * (0.5 + t * (1.0 / 6 + t * (1.0 / 24 + t * (1.0 / 120 + t * (1.0 / 720))))));
+  return exp_t * std::bit_cast<double>(biased << 52);
+}
+
 /// L*a*b*, with chroma scaled by lightness to model the Hunt effect.
 Colour hunt_lab(const Colour& rgb) {
   constexpr float knee = 6.0F / 29;
@@ -56,7 +70,7 @@ double length(double x, double y) { return std::sqrt(x * x + y * y); }
 double colour_distance(const Colour& first, const Colour& second) {
   const Colour a = hunt_lab(first);
   const Colour b = hunt_lab(second);
-  return portable::pow(std::abs(a[0] - b[0]) + length(a[1] - b[1], a[2] - b[2]), 0.7);
+  return rough_pow(std::abs(a[0] - b[0]) + length(a[1] - b[1], a[2] - b[2]), 0.7);
 }
 
 /// Gives the first 40% of distances (p_c) 95% of the range (p_t): large differences all look alike.
@@ -192,7 +206,7 @@ float error_at(const Percept& a, const Percept& b, std::size_t x, std::size_t y)
   if (first == second) return 0;
   const double feature = std::max(std::abs(a.edge(x, y) - b.edge(x, y)), std::abs(a.point(x, y) - b.point(x, y)));
   const double feature_error = std::sqrt(feature / std::numbers::sqrt2);
-  return static_cast<float>(portable::pow(colour_error(first, second), 1 - feature_error));
+  return static_cast<float>(rough_pow(colour_error(first, second), 1 - feature_error));
 }
 
 }  // namespace
