@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <cmath>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -21,7 +22,7 @@ struct SrgbTables {
   SrgbTables() {
     std::uint32_t next = 0;
     for (std::uint32_t code = 0; code < 256; ++code) {
-      to_linear[code] = static_cast<std::uint32_t>(portable::srgb_to_linear(code / 255.0) * white + 0.5);
+      to_linear[code] = std::lround(portable::srgb_to_linear(code / 255.0) * white);
       const double boundary = code == 255 ? white : portable::srgb_to_linear((code + 0.5) / 255) * white;
       while (next <= boundary) to_code[next++] = code;
     }
