@@ -13,3 +13,8 @@ foreach(layer base image scene)
     add_test(NAME ${layer} COMMAND ${layer}_tests)
   endif()
 endforeach()
+
+option(TRIPOD_FUZZ "Build the fuzzers" OFF)
+if(TRIPOD_FUZZ)
+  add_subdirectory(fuzz)
+endif()

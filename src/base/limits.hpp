@@ -14,6 +14,7 @@ inline constexpr int jpeg_scans = 500;
 inline constexpr std::uint32_t json_depth = 256;
 inline constexpr std::uint32_t nodes = 16'000'000;
 inline constexpr std::uint32_t primitive_vertices = 200'000'000;
+inline constexpr std::uint64_t drawn_primitives = 64'000'000;
 inline constexpr std::uint64_t drawn_triangles = 2'000'000'000;
 /// Sets of UVs, and of joints and weights, in one primitive.
 inline constexpr std::uint32_t attribute_sets = 32;

@@ -13,7 +13,7 @@ namespace tripod::scene {
 namespace {
 
 constexpr std::int64_t vertex_budget = 6'000'000;  // On top of two passes over each geometry.
-constexpr std::size_t pose_budget = 400'000;       // Nodes, channels and parts, summed over all poses.
+constexpr std::size_t pose_budget = 400'000;       // Nodes, joints, channels and parts, summed over all poses.
 constexpr std::size_t fewest_poses = 9;
 
 Bounds bounds_of(std::span<const glm::vec3> points) {
@@ -255,7 +255,9 @@ Bounds scene_bounds(const Scene& scene, std::span<const int> chosen) {
   Measure measure(posed ? *posed : scene);
   measure.add(cast.still);
   if (posed) {
-    const std::size_t cost = measure.add(cast.moving) + scene.nodes.size() + channels.size();
+    std::size_t cost = measure.add(cast.moving) + scene.nodes.size();
+    for (const Skin& skin : scene.skins) cost += skin.joints.size();
+    for (const int index : chosen) cost += scene.animations[index]->channels.size();
     for (const double time : sample_times(channels, std::max(pose_budget / cost, fewest_poses))) {
       animate(*posed, chosen, time);
       measure.add(cast.moving);

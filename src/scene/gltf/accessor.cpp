@@ -35,6 +35,16 @@ Out convert(const std::byte* bytes, bool normalized) {
   return static_cast<Out>(value);
 }
 
+// Interleaved floats are the usual case, and a copy of constant size is several times quicker than a loop.
+template <std::size_t size>
+void gather(const Accessor& accessor, void* out, std::size_t count, Selection selection) {
+  const std::byte* bytes = accessor.bytes.data();
+  const std::size_t stride = accessor.stride;
+  for (std::size_t i = 0; i < count; ++i) {
+    std::memcpy(static_cast<std::byte*>(out) + i * size, bytes + (selection.empty() ? i : selection[i]) * stride, size);
+  }
+}
+
 template <class In, class Out>
 void read_elements(const Accessor& accessor, Out* out, std::size_t out_width, Selection selection) {
   const std::size_t width = accessor.width;
@@ -50,6 +60,8 @@ void read_elements(const Accessor& accessor, Out* out, std::size_t out_width, Se
   if (accessor.bytes.empty()) {
     constexpr std::array<std::byte, 64> zeros{};
     for (std::size_t i = 0; i < count; ++i) read_one(zeros.data(), out + i * out_width);
+  } else if (std::is_same_v<In, Out> && width == out_width && width >= 2 && width <= 4) {
+    (width == 2 ? gather<8> : width == 3 ? gather<12> : gather<16>)(accessor, out, count, selection);
   } else if (!selection.empty() || width != out_width || accessor.stride != width * sizeof(In)) {
     for (std::size_t i = 0; i < count; ++i) {
       read_one(bytes + (selection.empty() ? i : selection[i]) * accessor.stride, out + i * out_width);

@@ -1,6 +1,9 @@
 #include "scene/gltf/draco.hpp"
 
 #include <draco/compression/decode.h>
+#include <draco/compression/point_cloud/point_cloud_decoder.h>
+#include <draco/core/varint_decoding.h>
+#include <draco/metadata/metadata_decoder.h>
 
 namespace tripod::scene::gltf {
 namespace {
@@ -48,10 +51,29 @@ std::vector<std::uint32_t> triangles_of(const draco::Mesh& mesh) {
   return indices;
 }
 
-std::unique_ptr<draco::PointCloud> decode(Bytes bytes, Json where) {
+// The points and faces that the stream says it has. The library allocates for them before it reads any.
+std::uint64_t claimed_elements(draco::DecoderBuffer buffer) {
+  draco::DracoHeader header{};
+  draco::GeometryMetadata metadata;
+  if (!draco::PointCloudDecoder::DecodeHeader(&buffer, &header).ok()) return 0;
+  if (header.flags & METADATA_FLAG_MASK) draco::MetadataDecoder().DecodeGeometryMetadata(&buffer, &metadata);
+  std::array<std::uint32_t, 2> counts{};
+  if (header.encoder_type == draco::POINT_CLOUD) {
+    buffer.Decode(counts.data());
+    return counts[0];
+  }
+  if (header.encoder_method == draco::MESH_EDGEBREAKER_ENCODING) buffer.Advance(1);  // The kind of traversal.
+  if (header.version_major < 2 || header.version_minor < 2) return 0;  // Laid out otherwise, and older than glTF's.
+  for (std::uint32_t& count : counts) draco::DecodeVarint(&count, &buffer);
+  return std::uint64_t{counts[0]} + counts[1];
+}
+
+std::unique_ptr<draco::PointCloud> decode(Bytes bytes, Json where, const Allowance& allowance) {
+  constexpr std::uint64_t working_bytes_per_element = 48;
   draco::DecoderBuffer buffer;
   buffer.Init(text_of(bytes).data(), bytes.size());
   try {
+    allowance.spend(claimed_elements(buffer) * working_bytes_per_element, where);
     auto result = draco::Decoder().DecodePointCloudFromBuffer(&buffer);
     if (result.ok()) return std::move(result).value();
     where.refuse("the Draco data is corrupt or truncated: {}", result.status().error_msg_string());
@@ -65,10 +87,9 @@ std::unique_ptr<draco::PointCloud> decode(Bytes bytes, Json where) {
 }  // namespace
 
 DracoMesh decode_draco(Json primitive, Json extension, const Accessors& accessors) {
-  const auto cloud = decode(accessors.view_at(extension["bufferView"]).bytes, extension);
+  const auto cloud = decode(accessors.view_at(extension["bufferView"]).bytes, extension, accessors.allowance());
   DracoMesh result;
   if (const auto* mesh = dynamic_cast<const draco::Mesh*>(cloud.get())) {
-    accessors.allowance().spend(mesh->num_faces() * sizeof(draco::Mesh::Face), extension);
     result.triangles = triangles_of(*mesh);
   }
   for (const auto& [name, reference] : primitive["attributes"].members()) {

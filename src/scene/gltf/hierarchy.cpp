@@ -113,6 +113,9 @@ void read_hierarchy(const Source& source, Scene& scene) {
 
   check_world_transforms(list, all_nodes, scene);
   const DrawCounts drawn = count_drawn(scene);
+  if (drawn.primitives > limits::drawn_primitives) {
+    source.root["nodes"].refuse("they draw more than the limit of {} primitives", limits::drawn_primitives);
+  }
   if (drawn.triangles + drawn.lines + drawn.points > limits::drawn_triangles) {
     source.root["nodes"].refuse("they draw more than the limit of {} triangles, lines and points",
                                 limits::drawn_triangles);

@@ -93,7 +93,9 @@ std::vector<std::pair<std::string_view, Json>> Json::members() const {
   std::vector<std::pair<std::string_view, Json>> members;
   if (!*this) return members;
   const auto object = get<dom::object>("an object");
-  for (const auto member : object) members.emplace_back(member.key, Json(root_, std::bit_cast<Handle>(member.value)));
+  for (const auto member : object) {
+    if (!member.value.is_null()) members.emplace_back(member.key, Json(root_, std::bit_cast<Handle>(member.value)));
+  }
   return members;
 }
 

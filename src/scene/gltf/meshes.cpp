@@ -106,11 +106,9 @@ void read_meshes(const Source& source, Scene& scene) {
     jobs[index].result = decode_primitive(jobs[index].json, jobs[index].tangent_uv_set, source.accessors);
   });
 
-  for (const Job& job : jobs) {
-    for (const Fallback& fallback : job.result.fallbacks) source.notes.add(fallback);
-  }
   for (const Use& use : uses) {
-    const std::shared_ptr<const Geometry>& geometry = jobs[use.job].result.geometry;
+    const auto& [geometry, fallbacks] = jobs[use.job].result;
+    for (const Fallback& fallback : fallbacks) source.notes.add({fallback.counter, use.json, fallback.message});
     if (!geometry) continue;
     check_uv_sets(use, scene.materials[use.material], source.notes);
     scene.meshes[use.mesh].primitives.push_back({.geometry = geometry, .material = use.material});
