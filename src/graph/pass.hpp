@@ -84,6 +84,7 @@ struct Pass {
 
   Blend blend = Blend::replace;
   DepthTest depth = DepthTest::nearest;
+  bool cull_backfaces = true;  ///< Of single-sided materials.
   /// Lists, in the report, the nodes of the pixels where two or more of the pass's fragments passed the depth test.
   bool report_overlaps = false;
 
