@@ -89,7 +89,7 @@ TEST(Environment, UniformLightIsTheSameInEveryMap) {
   EXPECT_EQ(environment.size, 256);
   EXPECT_EQ(environment.scale, 1);
   const EnvironmentMap last = environment_map(environment.size, sheen_map);
-  EXPECT_EQ(environment.texels.size(), 4 * (last.offset + 34 * 34));
+  EXPECT_EQ(environment.texels.size(), 4 * (last.offset + (last.side + 2) * (last.side + 2)));
   expect_uniform(environment, {1, 0.5, 0.25}, 1e-9);
 }
 
@@ -146,7 +146,7 @@ TEST(Environment, UnsoundSamplesCountAsBlack) {
 TEST(Environment, TheBitsAreTheSameOnEveryMachineAndThreadCount) {
   for (const std::size_t workers : {0, 1}) {
     const auto limit = limit_workers(workers);
-    EXPECT_EQ(hash_of(make_environment(studio()).texels).hex(), "b19f7c50894f61aa8e8351cd92339a83");
+    EXPECT_EQ(hash_of(make_environment(studio()).texels).hex(), "1aa5ecc5f4963c7e7dc7a9f13f1c5a5c");
   }
   EXPECT_EQ(hash_of(brdf_table()).hex(), "847874b19d1628615050632371b380ea");
 }

@@ -16,13 +16,13 @@ namespace tripod::scene {
 namespace {
 
 // Part of every cache key: raise it with any change to the texels, the studio's included.
-constexpr std::string_view revision = "environment 2";
+constexpr std::string_view revision = "environment 3";
 
-// A texel is at most about half as wide as the lobe's half-width, or as wide as the source's.
+// A texel is at most about half the lobe's half-width, or as wide as the source's. The widest lobes would allow 32, but
+// there the octahedron's folds show as faint lines on a white sphere.
 std::uint32_t map_side(std::uint32_t size, int index) {
-  const std::array<std::uint32_t, environment_map_count> sides{
-      size, std::max(size / 2, 256U), 256, 128, 64, 64, 64, 64, 32, 32};
-  return sides.at(index);
+  const std::array sides{size, std::max(size / 2, 256U), 256U, 128U, 64U};
+  return sides[std::min<std::size_t>(index, sides.size() - 1)];
 }
 
 std::uint32_t size_for(std::uint32_t width) { return std::bit_floor(std::clamp(width + width / 3, 256U, 2048U)); }
