@@ -14,7 +14,7 @@ include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer uses only those before it.
-foreach(layer base image scene graph)
+foreach(layer base image scene graph gpu render)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -22,9 +22,7 @@ dependencies:
   - glm
   - indicators
   - isa-l
-  - libdeflate
   - libjpeg-turbo
-  - libpng
   - libwebp-base
   - lua=5.5
   - meshoptimizer=1.0

@@ -1,0 +1,144 @@
+#include "gpu/device.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace tripod::gpu {
+namespace {
+
+constexpr std::size_t page_size = 4096;
+constexpr auto host_memory = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+
+struct BufferParts {
+  Blob host;
+  Owned<VkDeviceMemory> memory;
+  Owned<VkBuffer> buffer;
+};
+
+}  // namespace
+
+Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
+  const float priority = 1;
+  const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                      .queueFamilyIndex = adapter_.queue_family,
+                                      .queueCount = 1,
+                                      .pQueuePriorities = &priority};
+  const VkPhysicalDeviceFeatures core{.shaderInt64 = VK_TRUE};
+  const VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                             .shaderBufferInt64Atomics = VK_TRUE,
+                                             .scalarBlockLayout = VK_TRUE,
+                                             .bufferDeviceAddress = VK_TRUE};
+  const char* import_extension = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &v12,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = adapter_.software ? 1U : 0U,
+                                .ppEnabledExtensionNames = &import_extension,
+                                .pEnabledFeatures = &core};
+  VkDevice device = nullptr;
+  check(vk().CreateDevice(adapter_.handle, &info, nullptr, &device), "open the device");
+  handle_.reset(device, [this](VkDevice dropped) {
+    if (!abandoned_) vk().DestroyDevice(dropped, nullptr);
+  });
+  vk().GetDeviceQueue(device, adapter_.queue_family, 0, &queue_);
+  vk().GetPhysicalDeviceMemoryProperties(adapter_.handle, &memory_);
+
+  const VkPushConstantRange address{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = sizeof(std::uint64_t)};
+  layout_ = create(vk().CreatePipelineLayout, vk().DestroyPipelineLayout,
+                   {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+                    .pushConstantRangeCount = 1,
+                    .pPushConstantRanges = &address});
+}
+
+Device::~Device() {
+  // The stuck shader is still using the instance and the memory.
+  if (abandoned_) new std::pair(adapter_, std::move(dropped_));  // NOLINT(bugprone-unused-return-value)
+}
+
+std::uint32_t Device::memory_type(std::uint32_t allowed, Memory memory) const {
+  const VkMemoryPropertyFlags host = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  const VkMemoryPropertyFlags needed = memory == Memory::device ? 0 : host;
+  const VkMemoryPropertyFlags liked =
+      memory == Memory::readback ? VK_MEMORY_PROPERTY_HOST_CACHED_BIT : VK_MEMORY_PROPERTY_DEVICE_LOCAL_BIT;
+  for (const VkMemoryPropertyFlags wanted : {needed | liked, needed}) {
+    for (std::uint32_t type = 0; type < memory_.memoryTypeCount; ++type) {
+      if ((allowed >> type & 1) && (memory_.memoryTypes[type].propertyFlags & wanted) == wanted) return type;
+    }
+  }
+  fail(ErrorCode::device, "{} has no suitable kind of memory", adapter_.name);
+}
+
+Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
+  const std::size_t padded = (size + page_size - 1) / page_size * page_size;
+  const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
+                                                  .handleTypes = host_memory};
+  auto parts = std::make_shared<BufferParts>(host ? *host : Blob());
+  parts->buffer = create(vk().CreateBuffer, vk().DestroyBuffer,
+                         {.sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+                          .pNext = host ? &external : nullptr,
+                          .size = padded,
+                          .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
+                                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
+                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+  VkBuffer buffer = parts->buffer.get();
+  VkMemoryRequirements needs{};
+  vk().GetBufferMemoryRequirements(handle(), buffer, &needs);
+
+  const VkImportMemoryHostPointerInfoEXT import{.sType = VK_STRUCTURE_TYPE_IMPORT_MEMORY_HOST_POINTER_INFO_EXT,
+                                                .handleType = host_memory,
+                                                .pHostPointer = const_cast<std::byte*>(parts->host.data())};
+  const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                        .pNext = host ? &import : nullptr,
+                                        .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                        .pNext = &flags,
+                                        .allocationSize = needs.size,
+                                        .memoryTypeIndex = memory_type(needs.memoryTypeBits, memory)};
+  VkDeviceMemory storage = nullptr;
+  check(vk().AllocateMemory(handle(), &allocation, nullptr, &storage), std::format("allocate {} MiB", size >> 20).c_str());
+  parts->memory = own(storage, vk().FreeMemory);
+  check(vk().BindBufferMemory(handle(), buffer, storage, 0), "bind memory");
+
+  void* mapped = nullptr;
+  if (memory != Memory::device) check(vk().MapMemory(handle(), storage, 0, VK_WHOLE_SIZE, 0, &mapped), "map memory");
+  const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
+  const auto drop = [this, parts](VkBuffer) mutable {
+    const std::scoped_lock lock(mutex_);
+    dropped_.push_back(std::move(parts));
+  };
+  return {{buffer, drop}, vk().GetBufferDeviceAddress(handle(), &address), size, static_cast<std::byte*>(mapped)};
+}
+
+Buffer Device::create_buffer(std::size_t size, Memory memory) {
+  size = std::max<std::size_t>(size, 4);
+  if (!adapter_.software) return make_buffer(size, memory, nullptr);
+  const Blob pages = Pages(size).blob();
+  return make_buffer(size, memory, &pages);
+}
+
+Buffer Device::import_buffer(const Blob& bytes) { return make_buffer(bytes.size(), Memory::device, &bytes); }
+
+void Device::free_dropped_buffers() {
+  const std::scoped_lock lock(mutex_);
+  dropped_.clear();
+}
+
+Pipeline Device::create_pipeline(Bytes spirv) {
+  const auto module = create(vk().CreateShaderModule, vk().DestroyShaderModule,
+                             {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                              .codeSize = spirv.size(),
+                              .pCode = reinterpret_cast<const std::uint32_t*>(spirv.data())});
+  const VkComputePipelineCreateInfo info{.sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+                                         .stage = {.sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+                                                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                   .module = module.get(),
+                                                   .pName = "main"},
+                                         .layout = layout()};
+  VkPipeline pipeline = nullptr;
+  check(vk().CreateComputePipelines(handle(), nullptr, 1, &info, nullptr, &pipeline), "create a pipeline");
+  return {own(pipeline, vk().DestroyPipeline)};
+}
+
+}  // namespace tripod::gpu

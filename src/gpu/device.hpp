@@ -1,0 +1,86 @@
+#pragma once
+
+#include <cstdint>
+#include <mutex>
+#include <span>
+
+#include "base/blob.hpp"
+#include "gpu/adapter.hpp"
+
+namespace tripod::gpu {
+
+enum class Memory {
+  device,    ///< Only the device reaches it.
+  upload,    ///< The host writes it, in order, and never reads it.
+  readback,  ///< The host reads and writes it.
+};
+
+/// Shaders reach a buffer by its address; there are no descriptors. Copies share it.
+struct Buffer {
+  Owned<VkBuffer> handle;
+  std::uint64_t address = 0;
+  std::size_t size = 0;
+  std::byte* mapped = nullptr;  ///< Null for Memory::device.
+};
+
+struct Pipeline {
+  Owned<VkPipeline> handle;
+};
+
+/// A logical device with one compute queue. It must outlive what it creates. Creation is safe from any thread.
+class Device {
+ public:
+  explicit Device(Adapter adapter);
+  Device(const Device&) = delete;
+  Device& operator=(const Device&) = delete;
+  ~Device();
+
+  const Adapter& adapter() const { return adapter_; }
+  const Api& vk() const { return adapter_.instance->vk; }
+  VkDevice handle() const { return handle_.get(); }
+  VkQueue queue() const { return queue_; }
+  VkPipelineLayout layout() const { return layout_.get(); }
+
+  /// Contents are undefined, except on the software device, where they are zero and cost nothing until touched.
+  Buffer create_buffer(std::size_t size, Memory memory);
+  /// On the software device only: the page-aligned host bytes themselves, with no copy.
+  Buffer import_buffer(const Blob& bytes);
+  /// A compute shader whose one push constant is the address of its parameters.
+  Pipeline create_pipeline(Bytes spirv);
+
+  /// A dropped buffer may still be named by recorded commands, so it lives until this is called on an idle queue.
+  void free_dropped_buffers();
+  /// For a device stuck in a shader: nothing of it is destroyed any more, since that would wait for ever.
+  void abandon() { abandoned_ = true; }
+  bool abandoned() const { return abandoned_; }
+
+  /// Calls a vkCreate function and ties the result to its vkDestroy function.
+  template <class Info, class Handle>
+  Owned<Handle> create(VkResult (*make)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
+                       void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*), const Info& info) {
+    Handle made = nullptr;
+    check(make(handle(), &info, nullptr, &made), "create a Vulkan object");
+    return own(made, destroy);
+  }
+
+ private:
+  template <class Handle>
+  Owned<Handle> own(Handle made, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
+    return {made, [this, destroy](Handle dropped) {
+              if (!abandoned_) destroy(handle(), dropped, nullptr);
+            }};
+  }
+  Buffer make_buffer(std::size_t size, Memory memory, const Blob* host);
+  std::uint32_t memory_type(std::uint32_t allowed, Memory memory) const;
+
+  Adapter adapter_;
+  bool abandoned_ = false;
+  Owned<VkDevice> handle_;
+  VkQueue queue_ = nullptr;
+  VkPhysicalDeviceMemoryProperties memory_{};
+  Owned<VkPipelineLayout> layout_;
+  std::mutex mutex_;
+  std::vector<std::shared_ptr<void>> dropped_;
+};
+
+}  // namespace tripod::gpu

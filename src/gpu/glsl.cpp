@@ -1,0 +1,25 @@
+#include "gpu/glsl.hpp"
+
+#include <shaderc/shaderc.hpp>
+
+#include "base/cache.hpp"
+#include "base/error.hpp"
+
+namespace tripod::gpu {
+
+Blob compile_glsl(const std::string& source) {
+  return Cache::shared().get(hash_of("spirv 1, shaderc " TRIPOD_SHADERC_VERSION).then(source), [&] {
+    static const shaderc::Compiler compiler;
+    shaderc::CompileOptions options;
+    options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
+    if (std::getenv("OPT")) options.SetOptimizationLevel(shaderc_optimization_level_performance);
+    const auto result = compiler.CompileGlslToSpv(source, shaderc_compute_shader, "shader", options);
+    if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
+      const std::string messages = result.GetErrorMessage();
+      fail("{}", messages.substr(0, messages.find_last_not_of('\n') + 1));
+    }
+    return Blob(std::vector(result.begin(), result.end()));
+  });
+}
+
+}  // namespace tripod::gpu

@@ -1,0 +1,13 @@
+#pragma once
+
+#include <string>
+
+#include "base/blob.hpp"
+
+namespace tripod::gpu {
+
+/// The SPIR-V of a self-contained compute shader, through the disk cache. Needs no device.
+/// An error carries the compiler's messages, at the places that the source's #line directives name.
+Blob compile_glsl(const std::string& source);
+
+}  // namespace tripod::gpu

@@ -1,0 +1,61 @@
+#include "gpu/vulkan.hpp"
+
+#include <dlfcn.h>
+
+#include <cstdlib>
+
+#include "base/cache.hpp"
+#include "base/error.hpp"
+
+namespace tripod::gpu {
+namespace {
+
+std::string describe(VkResult result) {
+  switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY: return "out of memory";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of device memory";
+    case VK_ERROR_DEVICE_LOST: return "the device was lost";
+    case VK_ERROR_INITIALIZATION_FAILED: return "the driver failed to initialise";
+    case VK_ERROR_INCOMPATIBLE_DRIVER: return "no Vulkan driver is installed";
+    case VK_ERROR_LAYER_NOT_PRESENT: return "the validation layers are not installed";
+    default: return std::format("Vulkan error {}", static_cast<int>(result));
+  }
+}
+
+void configure_drivers(const std::filesystem::path& folder) {
+  // The bundled lavapipe is loaded directly. Any other would only cost the time to load its LLVM.
+  setenv("VK_LOADER_DRIVERS_DISABLE", "*lvp*", 0);
+  setenv("VK_ADD_LAYER_PATH", (folder.parent_path() / "share/vulkan/explicit_layer.d").c_str(), 0);
+  if (const auto& cache = Cache::shared().folder(); cache.empty()) {
+    setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);
+  } else {
+    std::error_code ignored;
+    std::filesystem::create_directories(cache, ignored);
+    setenv("MESA_SHADER_CACHE_DIR", cache.c_str(), 0);
+    setenv("MESA_SHADER_CACHE_MAX_SIZE", "256M", 0);
+  }
+}
+
+Loader open_loader() {
+  void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (!library) fail(ErrorCode::device, "cannot load Vulkan: {}", dlerror());
+  void* entry = dlsym(library, "vkGetInstanceProcAddr");
+  Dl_info where{};
+  if (!dladdr(entry, &where)) fail(ErrorCode::device, "libvulkan.so.1 is not a Vulkan loader");
+  const std::filesystem::path folder = std::filesystem::canonical(where.dli_fname).parent_path();
+  configure_drivers(folder);
+  return {reinterpret_cast<PFN_vkGetInstanceProcAddr>(entry), folder};
+}
+
+}  // namespace
+
+void check(VkResult result, const char* action) {
+  if (result < 0) fail(ErrorCode::device, "cannot {}: {}", action, describe(result));
+}
+
+const Loader& loader() {
+  static const Loader opened = open_loader();
+  return opened;
+}
+
+}  // namespace tripod::gpu

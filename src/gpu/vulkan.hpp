@@ -1,0 +1,64 @@
+#pragma once
+
+#define VK_NO_PROTOTYPES
+#include <vulkan/vulkan_core.h>
+
+#include <filesystem>
+#include <memory>
+#include <type_traits>
+#include <vector>
+
+// clang-format off
+#define TRIPOD_VULKAN_FUNCTIONS(F) \
+  F(DestroyInstance) F(EnumeratePhysicalDevices) F(GetPhysicalDeviceProperties2) F(GetPhysicalDeviceFeatures2) \
+  F(GetPhysicalDeviceMemoryProperties) F(GetPhysicalDeviceQueueFamilyProperties) \
+  F(CreateDebugUtilsMessengerEXT) F(DestroyDebugUtilsMessengerEXT) \
+  F(CreateDevice) F(DestroyDevice) F(GetDeviceQueue) F(QueueSubmit) \
+  F(CreateBuffer) F(DestroyBuffer) F(GetBufferMemoryRequirements) F(BindBufferMemory) F(GetBufferDeviceAddress) \
+  F(AllocateMemory) F(FreeMemory) F(MapMemory) \
+  F(CreateShaderModule) F(DestroyShaderModule) F(CreatePipelineLayout) F(DestroyPipelineLayout) \
+  F(CreateComputePipelines) F(DestroyPipeline) \
+  F(CreateCommandPool) F(DestroyCommandPool) F(ResetCommandPool) F(AllocateCommandBuffers) \
+  F(BeginCommandBuffer) F(EndCommandBuffer) F(CreateFence) F(DestroyFence) F(WaitForFences) F(ResetFences) \
+  F(CreateQueryPool) F(DestroyQueryPool) F(GetQueryPoolResults) F(CmdResetQueryPool) F(CmdWriteTimestamp) \
+  F(CmdBindPipeline) F(CmdPushConstants) F(CmdDispatch) F(CmdPipelineBarrier) \
+  F(CmdFillBuffer) F(CmdCopyBuffer)
+// clang-format on
+
+namespace tripod::gpu {
+
+/// One instance's entry points, without their `vk` prefix.
+struct Api {
+#define TRIPOD_DECLARE(name) PFN_vk##name name = nullptr;
+  TRIPOD_VULKAN_FUNCTIONS(TRIPOD_DECLARE)
+#undef TRIPOD_DECLARE
+};
+
+/// A handle that is destroyed with its last copy.
+template <class Handle>
+using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
+
+/// Throws a device Error that names `action` unless the result is a success.
+void check(VkResult result, const char* action);
+
+/// Vulkan's count-then-fill idiom.
+template <class T, class Function, class... Args>
+std::vector<T> enumerate(Function function, Args... args) {
+  std::uint32_t count = 0;
+  function(args..., &count, nullptr);
+  std::vector<T> items(count);
+  function(args..., &count, items.data());
+  items.resize(count);
+  return items;
+}
+
+struct Loader {
+  PFN_vkGetInstanceProcAddr get_proc;
+  std::filesystem::path folder;  ///< The bundled driver and the validation layers are installed beside the loader.
+};
+
+/// Opens the Vulkan loader and sets the variables through which it and the software driver are configured.
+/// The first call changes the environment, so it should come before other threads start.
+const Loader& loader();
+
+}  // namespace tripod::gpu

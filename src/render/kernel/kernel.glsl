@@ -1,0 +1,79 @@
+// What every kernel starts from. The host defines SOFTWARE and GROUP_SIZE.
+#include "kernel/shared.h"
+
+layout(local_size_x = GROUP_SIZE) in;
+
+/// Declares the kernel's parameters, which are then `P`.
+#define PARAMETERS(Type) CONST_POINTER(ParameterPointer, Type, 16) layout(push_constant) uniform Push { ParameterPointer parameter_pointer; };
+#define P parameter_pointer.at[0]
+
+const float PI = 3.14159265;
+const float INFINITY = uintBitsToFloat(0x7f800000u);
+
+/// The software device hands each thread one contiguous run of groups; transposing spreads every run over the picture.
+uint group_index() {
+  return SOFTWARE != 0 ? gl_WorkGroupID.x * gl_NumWorkGroups.y + gl_WorkGroupID.y
+                       : gl_WorkGroupID.y * gl_NumWorkGroups.x + gl_WorkGroupID.x;
+}
+
+/// Runs the following statement for this invocation's share of `count` items; each group takes GROUP_ITEMS of them.
+#define FOR_EACH_ITEM(item, count)                                                                           \
+  for (uint first_ = group_index() * GROUP_ITEMS, end_ = min(first_ + GROUP_ITEMS, count), item = first_ + gl_LocalInvocationIndex; \
+       first_ < end_; first_ += GROUP_SIZE, item += GROUP_SIZE)                                              \
+    if (item < end_)
+
+/// Runs `statement` with `name` equal to `value`. The software device takes one distinct value at a time, which turns
+/// the loads that depend on it from gathers into scalar loads.
+#if SOFTWARE
+#define WITH_UNIFORM(name, value, statement)   \
+  for (;;) {                                   \
+    uint name = subgroupBroadcastFirst(value); \
+    if (name == value) {                       \
+      statement;                               \
+      break;                                   \
+    }                                          \
+  }
+#else
+#define WITH_UNIFORM(name, value, statement) { uint name = value; statement; }
+#endif
+
+/// Reserves `count` consecutive slots of a list with one atomic per subgroup, and returns the first.
+uint allocate(Uints counters, uint counter, uint count) {
+  uint total = subgroupAdd(count);
+  uint first = 0;
+  if (subgroupElect() && total > 0) first = atomicAdd(counters.at[counter], total);
+  return subgroupBroadcastFirst(first) + subgroupExclusiveAdd(count);
+}
+
+bool is_null(ConstUints pointer) { return uint64_t(pointer) == 0; }
+bool is_null(ConstLongs pointer) { return uint64_t(pointer) == 0; }
+bool is_null(ConstFloats pointer) { return uint64_t(pointer) == 0; }
+
+vec2 unpack_floats(uint64_t pair) { return uintBitsToFloat(unpackUint2x32(pair)); }
+uint64_t pack_floats(vec2 pair) { return packUint2x32(floatBitsToUint(pair)); }
+vec4 unpack_halves(uint64_t four) {
+  uvec2 words = unpackUint2x32(four);
+  return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
+}
+uint64_t pack_halves(vec4 four) { return packUint2x32(uvec2(packHalf2x16(four.xy), packHalf2x16(four.zw))); }
+
+/// `index` as (column, row), without the integer division that the software device does lane by lane.
+ivec2 to_grid(uint index, int width) {
+  int row = int(float(index) / float(width));
+  int column = int(index) - row * width;
+  int carry = int(floor((float(column) + 0.5) / float(width)));
+  return ivec2(column - carry * width, row + carry);
+}
+
+float saturate(float x) { return clamp(x, 0.0, 1.0); }
+float square(float x) { return x * x; }
+float max3(vec3 v) { return max(v.x, max(v.y, v.z)); }
+/// Zero for a zero vector.
+vec3 safe_normalize(vec3 v) { return v * inversesqrt(max(dot(v, v), 1e-36)); }
+
+/// The inverse transpose up to a positive factor. Unlike that, it exists for a basis that flattens.
+mat3 normal_matrix(mat3 m) {
+  m *= 1.0 / max(max3(abs(m[0]) + abs(m[1]) + abs(m[2])), 1e-30);
+  mat3 cofactors = mat3(cross(m[1], m[2]), cross(m[2], m[0]), cross(m[0], m[1]));
+  return dot(cofactors[0], m[0]) < 0.0 ? -cofactors : cofactors;
+}

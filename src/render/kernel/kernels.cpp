@@ -1,0 +1,32 @@
+#include "render/kernel/kernels.hpp"
+
+#include <algorithm>
+
+#include "base/parallel.hpp"
+#include "gpu/glsl.hpp"
+
+namespace tripod::render {
+
+void Kernels::prepare(std::span<const KernelSource> sources) {
+  std::vector<KernelSource> missing;
+  for (const KernelSource& source : sources) {
+    if (!pipelines_.contains(source) && !std::ranges::contains(missing, source)) missing.push_back(source);
+  }
+  if (missing.empty()) return;
+  std::vector<gpu::Pipeline> made(missing.size());
+  parallel_for(missing.size(), [&](std::size_t i) {
+    KernelSource source = missing[i];
+    source.defines.insert({{"SOFTWARE", software()}, {"GROUP_SIZE", software() ? 8 : 64}, {"GROUP_ITEMS", group_items()}});
+    made[i] = commands_.device().create_pipeline(gpu::compile_glsl(assemble(source)));
+  });
+  for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));
+}
+
+std::array<std::uint32_t, 2> Kernels::grid(std::size_t groups) const {
+  // 96 divides evenly among the usual thread counts, and 65535 is the least that a device must allow each way.
+  const std::uint32_t fast = std::min(groups, 96 * (groups / (96 * 65535) + 1));
+  const std::uint32_t slow = (groups + fast - 1) / fast;
+  return software() ? std::array{slow, fast} : std::array{fast, slow};
+}
+
+}  // namespace tripod::render

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <span>
+
+#include "gpu/commands.hpp"
+#include "render/kernel/source.hpp"
+
+namespace tripod::render {
+
+/// Compiles kernels when they are first wanted, and dispatches them in the shape that suits the device.
+class Kernels {
+ public:
+  explicit Kernels(gpu::Commands& commands) : commands_(commands) {}
+
+  gpu::Commands& commands() const { return commands_; }
+
+  /// Compiles those not yet compiled, in parallel.
+  void prepare(std::span<const KernelSource> sources);
+
+  /// For a kernel that shares out `items` with FOR_EACH_ITEM.
+  template <class Parameters>
+  void run(const KernelSource& source, const Parameters& parameters, std::size_t items) {
+    run_groups(source, parameters, (items + group_items() - 1) / group_items());
+  }
+
+  /// At least `groups` groups: the kernel must let the surplus do nothing.
+  template <class Parameters>
+  void run_groups(const KernelSource& source, const Parameters& parameters, std::size_t groups) {
+    if (groups == 0) return;
+    prepare({&source, 1});
+    commands_.dispatch(pipelines_.at(source), parameters, grid(groups));
+    ++dispatches_;
+  }
+
+  std::size_t compiled() const { return pipelines_.size(); }
+  std::size_t dispatches() const { return dispatches_; }
+
+ private:
+  bool software() const { return commands_.device().adapter().software; }
+  /// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
+  std::size_t group_items() const { return software() ? 512 : 64; }
+  std::array<std::uint32_t, 2> grid(std::size_t groups) const;
+
+  gpu::Commands& commands_;
+  std::map<KernelSource, gpu::Pipeline> pipelines_;
+  std::size_t dispatches_ = 0;
+};
+
+}  // namespace tripod::render

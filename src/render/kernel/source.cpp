@@ -1,0 +1,93 @@
+#include "render/kernel/source.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <ranges>
+#include <set>
+
+#include "base/error.hpp"
+
+namespace tripod {
+std::optional<std::string_view> shader_text(std::string_view path);
+}
+
+namespace tripod::render {
+namespace {
+
+constexpr std::string_view header = R"(#version 460
+#extension GL_EXT_buffer_reference2 : require
+#extension GL_EXT_control_flow_attributes : require
+#extension GL_EXT_scalar_block_layout : require
+#extension GL_EXT_shader_atomic_int64 : require
+#extension GL_ARB_gpu_shader_int64 : require
+#extension GL_GOOGLE_cpp_style_line_directive : require
+#extension GL_KHR_shader_subgroup_arithmetic : require
+#extension GL_KHR_shader_subgroup_ballot : require
+)";
+
+/// What docs/lua.md promises to users' shaders, and `main`.
+const std::set<std::string_view> public_names = {
+    "Surface",    "frame",      "fragment",       "compute",        "sampler2D",        "image2D",    "texture",
+    "textureLod", "texelFetch", "textureSize",    "imageLoad",      "imageStore",       "imageSize",  "count",
+    "id_color",   "main",       "linear_to_srgb", "srgb_to_linear", "discard_fragment", "output1",    "output2",
+    "output3"};
+
+auto lines_of(std::string_view text) {
+  return text | std::views::split('\n') | std::views::transform([](auto line) { return std::string_view(line); });
+}
+
+void append_file(std::string& out, std::string_view file, std::set<std::string_view>& seen) {
+  if (!seen.insert(file).second) return;
+  const std::string_view include = "#include \"";
+  out += std::format("#line 1 \"{}\"\n", file);
+  for (const auto [number, line] : std::views::enumerate(lines_of(shader_text(file).value()))) {
+    if (line.starts_with(include)) {
+      append_file(out, line.substr(include.size(), line.size() - include.size() - 1), seen);
+      out += std::format("#line {} \"{}\"\n", number + 2, file);
+    } else {
+      if (line != "#pragma once") out += line;
+      out += '\n';
+    }
+  }
+}
+
+/// The name that a line declares at file scope, if it does.
+std::string_view declared_name(std::string_view line) {
+  const auto is_word = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
+  if (line.starts_with("#define ")) {
+    line.remove_prefix(8);
+  } else if (line.starts_with("POINTER(") || line.starts_with("CONST_POINTER(")) {
+    line.remove_prefix(line.find('(') + 1);
+  } else if (!line.empty() && is_word(line[0])) {
+    line = line.substr(0, line.find_first_of("(=;[{"));
+    line = line.substr(0, line.find_last_not_of(' ') + 1);
+    line = line.contains(' ') ? line.substr(line.rfind(' ') + 1) : "";
+  } else {
+    return {};
+  }
+  return {line.begin(), std::ranges::find_if_not(line, is_word)};
+}
+
+/// GLSL has no namespaces. These macros rename what follows, so that a user's `PI` or `saturate` clashes with nothing.
+std::string hide_names(std::string_view kernel) {
+  std::set<std::string_view> names;
+  for (const std::string_view line : lines_of(kernel)) names.insert(declared_name(line));
+  std::string macros;
+  for (const std::string_view name : names) {
+    if (name.empty() || name.starts_with("tripod_") || public_names.contains(name)) continue;
+    macros += std::format("#undef {0}\n#define {0} {0}_of_user\n", name);
+  }
+  return macros;
+}
+
+}  // namespace
+
+std::string assemble(const KernelSource& source) {
+  std::string text(header);
+  for (const auto& [name, value] : source.defines) text += std::format("#define {} {}\n", name, value);
+  std::set<std::string_view> seen;
+  append_file(text, source.file, seen);
+  return source.user_code.empty() ? text : text + hide_names(text) + source.user_code;
+}
+
+}  // namespace tripod::render

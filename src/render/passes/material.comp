@@ -1,0 +1,86 @@
+// A geometry, draw or splat pass. A thread per pixel runs the material on its fragments, back to front.
+//   TEST_SCENE  drops those behind the scene's opaque surfaces.
+//   TEST_EQUAL  drops those that do not lie in the plane of the nearest.
+//   OVERLAPS    counts, for each node, the pixels where it is one of several fragments.
+#include "passes/program.glsl"
+#include "raster/samples.glsl"
+#include "shade/surface.glsl"
+
+vec4 fragment(Surface s);
+
+/// Surfaces closer than this, relative to their distance, are one: some 200 roundings of a float, and a fifth of a
+/// millimetre at ten metres.
+const float depth_tolerance = 2e-5;
+
+Surface surface_of(uint index, ivec2 pixel) {
+  return surface_at(id_of(P.fragments.keys.at[index]), pixel, centroid(samples_of(P.fragments.places.at[index])));
+}
+
+bool coplanar(Surface s, Surface front) {
+  return length(cross(s.geometric_normal, front.geometric_normal)) < 0.01 &&
+         abs(dot(s.from_eye - front.from_eye, front.geometric_normal)) <= depth_tolerance * length(front.from_eye);
+}
+
+bool hidden_by_scene(Surface s) {
+  ivec2 pixel = ivec2((vec2(s.pixel) + 0.5) / (2.0 * P.camera.half_size) * vec2(P.scene_depth.size));
+  return s.depth > load_clamped(with_format(P.scene_depth, format_r32f), pixel).x * (1.0 + depth_tolerance);
+}
+
+uint node_of(uint index) { return P.world.instances.at[instance_of(id_of(P.fragments.keys.at[index]))].node; }
+
+/// `passed` has a bit for each of the pixel's nearest 32 fragments.
+void count_overlaps(uint first, uint passed) {
+  for (uint left = passed; left != 0; left &= left - 1) {
+    uint node = node_of(first + findLSB(left));
+    bool last_of_node = true;
+    for (uint rest = left & (left - 1); rest != 0; rest &= rest - 1) last_of_node = last_of_node && node_of(first + findLSB(rest)) != node;
+    if (last_of_node) atomicAdd(P.overlaps.at[node], 1);
+  }
+}
+
+void run_pixel(ivec2 pixel, uvec2 span) {
+  vec4 values[max_outputs][SAMPLES];
+  FOR_EACH_OUTPUT(i) {
+    vec4 before = load_output(i, pixel);
+    FOR_EACH_SAMPLE(k) values[i][k] = before;
+  }
+#if TEST_EQUAL
+  while (span.y > 0 && samples_of(P.fragments.places.at[span.x]) == 0) span += uvec2(1, -1);
+  Surface front;
+  if (span.y > 1) front = surface_of(span.x, pixel);
+#endif
+  uint passed = 0;
+  for (uint left = span.y; left > 0; --left) {
+    uint samples = samples_of(P.fragments.places.at[span.x + left - 1]);
+    if (samples == 0) continue;
+    Surface s = surface_of(span.x + left - 1, pixel);
+#if TEST_EQUAL
+    if (left > 1 && !coplanar(s, front)) continue;
+#elif TEST_SCENE
+    if (hidden_by_scene(s)) continue;
+#endif
+    add_material(s);
+    begin_fragment();
+    vec4 result = fragment(s);
+    if (discarded) continue;
+    passed |= left <= 32 ? 1u << (left - 1) : 0u;
+    FOR_EACH_OUTPUT(i) FOR_EACH_SAMPLE(k) values[i][k] = covers(samples, k) ? blend(i, result, values[i][k]) : values[i][k];
+  }
+#if OVERLAPS
+  if (bitCount(passed) > 1) count_overlaps(span.x, passed);
+#endif
+  FOR_EACH_OUTPUT(i) {
+#if SAMPLES == 4
+    precise vec4 mean = 0.25 * ((values[i][0] + values[i][1]) + (values[i][2] + values[i][3]));
+    values[i][0] = mean;
+#endif
+    store_pixel(output_image(i), pixel, values[i][0]);
+  }
+}
+
+void main() {
+  start();
+  FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) {
+    run_pixel(P.window.origin + to_grid(index, P.window.size.x), unpackUint2x32(P.fragments.spans.at[index]));
+  }
+}

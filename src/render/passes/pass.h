@@ -1,0 +1,53 @@
+#pragma once
+
+#include "raster/raster.h"
+
+SHARED_BEGIN
+
+const uint max_outputs = 4;
+
+// In the order of graph::Blend.
+const uint blend_replace = 0;
+const uint blend_alpha = 1;
+const uint blend_add = 2;
+const uint blend_multiply = 3;
+
+/// A shader's `frame`.
+struct FrameInfo {
+  mat4 view_projection;
+  mat4 inverse_view_projection;
+  vec3 eye;
+  uint index;
+  vec2 size;
+  vec2 depth_range;
+  vec2 jitter;
+  float time;
+  float step;
+};
+
+struct PassParameters {
+  World world;
+  Camera camera;
+  Window window;
+  Fragments fragments;
+  FrameInfo frame;
+  Images slots;
+  ConstFloats values;  ///< The pass's parameters, end to end.
+  Longs counters;
+  Uints overlaps;  ///< Per node.
+  Image scene_depth;
+  Image outputs[max_outputs];
+  vec4 clear[max_outputs];
+  uint fresh_outputs;  ///< A bit for each output that holds nothing yet, and counts as its clear value.
+  uint padding;
+};
+
+/// Copies the first `channels` of an rgba32f image into a tightly packed array.
+struct ExportParameters {
+  Image source;
+  Uints target;
+  uint channels;
+  uint integer;
+};
+
+SHARED_END

@@ -1,0 +1,241 @@
+#include "render/passes/pass_runner.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/error.hpp"
+
+namespace tripod::render {
+namespace {
+
+using graph::DepthTest;
+using graph::Kind;
+
+std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
+
+/// The program's text, placed so that the compiler's messages name its own file and lines.
+std::string located(const graph::Program& program) {
+  std::string file = program.file;
+  std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+  return std::format("#line {} \"{}\"\n{}\n", program.line, file, program.source);
+}
+
+/// The GLSL that declares a pass's slots and parameters, and sets them.
+class Bindings {
+ public:
+  void add(std::string_view type, const std::string& name, const std::string& arguments) {
+    declarations_ += std::format("{} {};\n", type, name);
+    assignments_ += std::format("  {} = {}({});\n", name, type, arguments);
+  }
+  void add_image(std::string_view type, const std::string& name, const glsl::Image& image) {
+    add(type, name, std::format("tripod_slot({}, {})", images.size(), image.format));
+    images.push_back(image);
+  }
+  void add_value(const std::string& name, const std::vector<float>& value) {
+    static const std::map<std::size_t, std::string_view> types{{1, "float"}, {2, "vec2"}, {3, "vec3"},
+                                                               {4, "vec4"},  {9, "mat3"}, {16, "mat4"}};
+    std::string arguments;
+    for (const float number : value) {
+      arguments += std::format("{}tripod_value({})", arguments.empty() ? "" : ", ", values.size());
+      values.push_back(number);
+    }
+    add(types.at(value.size()), name, arguments);
+  }
+  std::string code() const { return std::format("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n", declarations_, assignments_); }
+
+  std::vector<glsl::Image> images;
+  std::vector<float> values;
+
+ private:
+  std::string declarations_, assignments_;
+};
+
+RasterMode raster_mode(const graph::Pass& pass, int samples) {
+  const std::uint32_t opaque = glsl::instance_opaque | glsl::instance_masked, all = opaque | glsl::instance_transparent;
+  const std::uint32_t set = pass.kind != Kind::geometry || pass.geometry == graph::GeometrySet::all ? all
+                            : pass.geometry == graph::GeometrySet::opaque                           ? opaque
+                                                                                                    : glsl::instance_transparent;
+  const std::uint32_t two_sided = pass.cull_backfaces ? glsl::instance_double_sided : all;
+  const std::uint32_t masks = glsl::instance_masked | glsl::instance_masked_layer;
+  // The scene's opaque surfaces hide each other just as the depth test would, and so do a feature's unblended shapes.
+  const bool unblended_shapes = pass.kind == Kind::draw && pass.blend == graph::Blend::replace;
+  if (pass.depth == DepthTest::nearest || (pass.depth == DepthTest::scene && (set == opaque || unblended_shapes))) {
+    return {.solid = set, .cutout = glsl::instance_masked | glsl::instance_transparent, .two_sided = two_sided, .samples = samples};
+  }
+  return {.layered = set, .cutout = pass.depth == DepthTest::always ? 0 : masks, .two_sided = two_sided, .samples = samples};
+}
+
+}  // namespace
+
+void PassRunner::run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target) {
+  parameters.window = {.size = target.size};
+  parameters.outputs[0] = target;
+  parameters.fresh_outputs = 1;
+  kernels_.run({"passes/fragment.comp", {{"BLEND", 0}, {"OUTPUTS", 1}, {"FORMATS", target.format}}, code}, parameters, area(target.size));
+}
+
+glsl::Image PassRunner::read(std::string_view name) {
+  Resource& resource = targets_.use(name, Targets::Use::read);
+  if (std::exchange(resource.fresh, false)) {
+    commands_.barrier();
+    if (resource.clear == glm::vec4(0)) {
+      commands_.fill(resource.buffer, 0, bytes_of(resource.image));
+    } else {
+      run_builtin(Bindings().code() + "vec4 fragment(vec2 uv) { discard_fragment(); return vec4(0); }",
+                  {.clear = {resource.clear}}, resource.image);
+    }
+    commands_.barrier();
+  }
+  return resource.image;
+}
+
+/// A pass that also writes the resource reads a copy, or what it saw would depend on scheduling.
+glsl::Image PassRunner::read_before(const graph::Pass& pass, const std::string& name, std::size_t slot) {
+  glsl::Image image = read(name);
+  if (!std::ranges::contains(pass.outputs, name) && !std::ranges::contains(pass.storage | std::views::values, name)) return image;
+  snapshots_.resize(std::max(snapshots_.size(), slot + 1));
+  commands_.reserve(snapshots_[slot], bytes_of(image));
+  commands_.barrier();
+  commands_.copy(targets_.use(name, Targets::Use::read).buffer, snapshots_[slot], bytes_of(image));
+  commands_.barrier();
+  image.address = snapshots_[slot].address;
+  return image;
+}
+
+std::uint64_t PassRunner::add_tally(Tally tally) {
+  tallies_.resize(std::max(tallies_.size(), ++tallies_used_));
+  Tally& kept = tallies_[tallies_used_ - 1];
+  const bool fits = kept.on_host.size >= tally.size;
+  tally.on_device = fits ? kept.on_device : commands_.device().create_buffer(tally.size, gpu::Memory::device);
+  tally.on_host = fits ? kept.on_host : commands_.device().create_buffer(tally.size, gpu::Memory::readback);
+  kept = std::move(tally);
+  commands_.fill(kept.on_device, 0, kept.size);
+  commands_.barrier();
+  return kept.on_device.address;
+}
+
+void PassRunner::read_back_tallies() {
+  if (tallies_used_ > 0) commands_.barrier();
+  for (const Tally& tally : std::span(tallies_).first(tallies_used_)) commands_.copy(tally.on_device, tally.on_host, tally.size);
+}
+
+PassRunner::Tallies PassRunner::take_tallies() {
+  Tallies result;
+  for (const Tally& tally : std::span(tallies_).first(std::exchange(tallies_used_, 0))) {
+    for (std::size_t i = 0; i < tally.names.size(); ++i) {
+      result.counters[tally.names[i]] += reinterpret_cast<const std::uint64_t*>(tally.on_host.mapped)[i];
+    }
+    for (std::uint32_t node = 0; tally.names.empty() && node < tally.size / 4; ++node) {
+      const std::uint32_t pixels = reinterpret_cast<const std::uint32_t*>(tally.on_host.mapped)[node];
+      if (pixels > 0) result.overlaps[tally.pass][node] += pixels;
+    }
+  }
+  std::erase_if(shapes_, [](const auto& entry) { return entry.first.use_count() == 1; });
+  return result;
+}
+
+KernelSource PassRunner::bind(const graph::Pass& pass, glsl::PassParameters& parameters) {
+  Bindings bindings;
+  for (const auto& [slot, name] : pass.inputs) bindings.add_image("sampler2D", slot, read_before(pass, name, bindings.images.size()));
+  for (const auto& [slot, name] : pass.storage) bindings.add_image("image2D", slot, read(name));
+  for (const auto& [name, value] : pass.parameters) bindings.add_value(name, value);
+  Tally tally{.size = 8 * pass.counters.size()};
+  for (const auto& [slot, name] : pass.counters) {
+    bindings.add("tripod_counter", slot, std::to_string(tally.names.size()));
+    tally.names.push_back(name);
+  }
+  if (tally.size > 0) parameters.counters = add_tally(std::move(tally));
+  parameters.slots = commands_.stage(bindings.images);
+  parameters.values = commands_.stage(bindings.values);
+
+  if (pass.outputs.size() > glsl::max_outputs) fail("it has more than {} outputs", glsl::max_outputs);
+  int formats = 0;
+  for (std::size_t i = 0; i < pass.outputs.size(); ++i) {
+    Resource& output = targets_.use(pass.outputs[i], Targets::Use::write);
+    parameters.outputs[i] = output.image;
+    parameters.clear[i] = output.clear;
+    parameters.fresh_outputs |= std::exchange(output.fresh, false) ? 1U << i : 0;
+    formats |= static_cast<int>(output.image.format << 3 * i);
+    if (output.image.size != parameters.outputs[0].size) fail("its outputs differ in size");
+  }
+  return {.defines = {{"BLEND", static_cast<int>(pass.blend)}, {"OUTPUTS", pass.outputs.size()}, {"FORMATS", formats}},
+          .user_code = bindings.code() + located(*pass.program)};
+}
+
+const DeviceScene& PassRunner::shapes_of(const graph::Pass& pass) {
+  if (!shapes_.contains(pass.shapes)) {
+    shapes_.try_emplace(pass.shapes, kernels_, pack_scene(*pass.shapes)).first->second.pose(*pass.shapes);
+  }
+  return shapes_.at(pass.shapes);
+}
+
+std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContext& context, KernelSource source,
+                                       glsl::PassParameters parameters) {
+  const DeviceScene& scene = pass.kind == Kind::geometry ? context.scene : shapes_of(pass);
+  // Values are sampled at the pixel's centre; only the scene's colour is antialiased.
+  const bool antialiased = pass.outputs.front() == graph::resource::color && pass.depth != DepthTest::equal && pass.kind != Kind::splat;
+  const RasterMode mode = raster_mode(pass, antialiased ? context.shot.look.samples : 1);
+  const bool test_scene = pass.depth == DepthTest::scene && (mode.layered != 0 || pass.kind != Kind::geometry);
+  if (test_scene) parameters.scene_depth = read(graph::resource::depth);
+  const bool overlaps = pass.report_overlaps && pass.kind == Kind::geometry && scene.node_count() > 0;
+  if (overlaps) parameters.overlaps = add_tally({.pass = pass.name, .size = 4 * scene.node_count()});
+  source.file = "passes/material.comp";
+  source.defines.insert({{"SAMPLES", mode.samples},
+                         {"EXPANDED", scene.features().expanded},
+                         {"UV_SETS", scene.features().uv_sets},
+                         {"EXTENDED_TEXTURES", scene.features().extended_textures},
+                         {"TEST_SCENE", test_scene},
+                         {"TEST_EQUAL", pass.depth == DepthTest::equal},
+                         {"OVERLAPS", overlaps}});
+  std::vector<KernelSource> sources = Rasteriser::kernels_for(scene.features(), mode);
+  sources.push_back(source);
+  kernels_.prepare(sources);
+
+  Shot shot = context.shot;
+  shot.size = parameters.outputs[0].size;
+  parameters.world = scene.world();
+  parameters.camera = device_camera(shot);
+  std::uint64_t covered = 0;
+  for (const glsl::Window& window : windows_of(shot.size)) {
+    const Visibility visible = rasteriser_.rasterise(scene, parameters.camera, window, mode);
+    parameters.window = window;
+    parameters.fragments = visible.fragments;
+    kernels_.run(source, parameters, area(window.size));
+    covered += visible.covered_pixels;
+  }
+  return covered * area(context.shot.size) / area(shot.size);
+}
+
+std::optional<std::uint64_t> PassRunner::run(const graph::Pass& pass, const PassContext& context) {
+  return with_context(std::format("pass \"{}\"", pass.name), [&]() -> std::optional<std::uint64_t> {
+    glsl::PassParameters parameters{.frame = context.frame};
+    KernelSource source = bind(pass, parameters);
+    if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);
+    parameters.window.size = parameters.outputs[0].size;
+    source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";
+    if (pass.kind == Kind::compute) {
+      parameters.window.size = pass.size[0] > 0       ? glm::ivec2(pass.size[0], pass.size[1])
+                               : pass.storage.empty() ? context.shot.size
+                                                      : read(pass.storage.begin()->second).size;
+    }
+    kernels_.run(source, parameters, area(parameters.window.size));
+    return std::nullopt;
+  });
+}
+
+void PassRunner::export_view(const graph::View& view, const glsl::Image& target, const PassContext& context) {
+  const glsl::Image values = read(view.target);
+  if (target.format != glsl::format_rgba8) {
+    return kernels_.run({"passes/export.comp"}, glsl::ExportParameters{values, target.address, view.channels, view.integer}, area(values.size));
+  }
+  Bindings bindings;
+  bindings.add_image("sampler2D", "tripod_values", values);
+  const std::string picture = view.picture ? located(*view.picture) : "vec4 picture(vec4 value) { return value; }\n";
+  with_context(std::format("view \"{}\"", view.name), [&] {
+    run_builtin(bindings.code() + picture + "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, "
+                "ivec2(uv * vec2(textureSize(tripod_values, 0))), 0)); }",
+                {.frame = context.frame, .slots = commands_.stage(bindings.images)}, target);
+  });
+}
+
+}  // namespace tripod::render

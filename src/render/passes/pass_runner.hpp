@@ -1,0 +1,65 @@
+#pragma once
+
+#include "render/passes/pass.h"
+#include "render/passes/targets.hpp"
+#include "render/raster/rasteriser.hpp"
+
+namespace tripod::render {
+
+/// What a frame's passes draw from.
+struct PassContext {
+  const DeviceScene& scene;
+  const Shot& shot;
+  glsl::FrameInfo frame;
+};
+
+/// Runs the passes that features declare: binds their slots, compiles their GLSL and dispatches it.
+class PassRunner {
+ public:
+  PassRunner(Kernels& kernels, Rasteriser& rasteriser, Targets& targets)
+      : kernels_(kernels), commands_(kernels.commands()), rasteriser_(rasteriser), targets_(targets) {}
+
+  /// Returns the pixels that its geometry covered, if it has any.
+  std::optional<std::uint64_t> run(const graph::Pass& pass, const PassContext& context);
+
+  /// A resource to read, cleared first if nothing has been written to it.
+  glsl::Image read(std::string_view name);
+
+  /// Writes a view into host memory: its picture if `target` is rgba8, else its values.
+  void export_view(const graph::View& view, const glsl::Image& target, const PassContext& context);
+
+  /// Call before the frame's last flush, and take_tallies() after it.
+  void read_back_tallies();
+  struct Tallies {
+    Counters counters;
+    std::map<std::string, std::map<std::uint32_t, std::uint32_t>> overlaps;  ///< Pixels, by pass and node.
+  };
+  Tallies take_tallies();
+
+ private:
+  /// Words that a pass adds to on the device.
+  struct Tally {
+    std::vector<std::string> names;  ///< Of its counters; empty if it counts overlaps.
+    std::string pass;
+    gpu::Buffer on_device, on_host;
+    std::size_t size = 0;
+  };
+
+  std::uint64_t add_tally(Tally tally);
+  glsl::Image read_before(const graph::Pass& pass, const std::string& name, std::size_t slot);
+  KernelSource bind(const graph::Pass& pass, glsl::PassParameters& parameters);
+  void run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target);
+  const DeviceScene& shapes_of(const graph::Pass& pass);
+  std::uint64_t run_material(const graph::Pass& pass, const PassContext& context, KernelSource source, glsl::PassParameters parameters);
+
+  Kernels& kernels_;
+  gpu::Commands& commands_;
+  Rasteriser& rasteriser_;
+  Targets& targets_;
+  std::vector<gpu::Buffer> snapshots_;
+  std::vector<Tally> tallies_;
+  std::size_t tallies_used_ = 0;
+  std::map<std::shared_ptr<const scene::Scene>, DeviceScene> shapes_;
+};
+
+}  // namespace tripod::render

@@ -1,0 +1,32 @@
+// A thread per row of tiles of a queued triangle: links the triangle into the tiles of that row that it may touch.
+#include "raster/edges.glsl"
+
+void bin_row(uvec2 job) {
+  Record r = load_record(job.x);
+  int row = int(job.y >> 2);
+  const float tile_extent = float(tile_size * subpixels);
+
+  // Where the three edges enter and leave the row.
+  vec3 x = vec3(r.x), y = vec3(r.y), rise = y.yzx - y, run = x.yzx - x;
+  float top = float(row) * tile_extent, bottom = top + tile_extent;
+  vec3 slope = mix(run / rise, vec3(0), equal(rise, vec3(0)));
+  vec3 enter = x + (clamp(y, top, bottom) - y) * slope, leave = x + (clamp(y.yzx, top, bottom) - y) * slope;
+  bvec3 misses = greaterThan(max(min(y, y.yzx) - bottom, top - max(y, y.yzx)), vec3(0));
+  float left = -max3(mix(-min(enter, leave), vec3(-1e9), misses));
+  float right = max3(mix(max(enter, leave), vec3(-1e9), misses));
+  // No sample lies within 32 subpixels of a tile's side, which leaves room for the rounding above.
+  int first = max(int(floor((left + 16.0) / tile_extent)), 0);
+  int last = min(int(floor((right - 16.0) / tile_extent)), P.tile_counts.x - 1);
+
+  uint count = uint(max(last - first + 1, 0));
+  uint link = allocate(P.counters, counter_links, count);
+  if (link + count > P.link_capacity || link + count < link) return;
+  for (int column = first; column <= last; ++column, ++link) {
+    uint next = atomicExchange(P.tiles.at[tile_index(ivec2(column, row)) * tile_words + (job.y & 3)], link + 1);
+    P.links.at[link] = packUint2x32(uvec2(job.x, next));
+  }
+}
+
+void main() {
+  FOR_EACH_ITEM(i, P.counters.at[counter_rows]) bin_row(unpackUint2x32(P.rows.at[i]));
+}

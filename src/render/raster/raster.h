@@ -1,0 +1,81 @@
+// What the rasteriser's kernels share, and the list of fragments that they leave for shading.
+#pragma once
+
+#include "world/world.h"
+
+SHARED_BEGIN
+
+/// Corners are snapped to this fraction of a pixel.
+const int subpixels = 256;
+const int tile_size = 8;
+const int max_window_size = 4096;
+/// Triangles are clipped this many pixels from the window's centre, so that the edge functions fit their integers.
+const float guard_band = 8000.0F;
+
+// Each tile has a linked list of triangles of each kind, then a flag.
+const uint list_cutout = 1;   ///< Added if the triangle's alpha is tested.
+const uint list_layered = 2;  ///< Added if all its visible fragments are kept, not just the nearest.
+const uint tile_has_small = 4;
+const uint tile_words = 5;
+
+const uint counter_clusters = 0;
+const uint counter_triangles = 1;
+const uint counter_clipped = 2;
+const uint counter_records = 3;
+const uint counter_rows = 4;
+const uint counter_links = 5;
+const uint counter_fragments = 6;
+const uint counter_covered_pixels = 7;
+const uint raster_counter_count = 8;
+
+/// A snapped triangle: three corners, then depth plane, depth range and id.
+const uint record_longs = 6;
+
+// A fragment's place: its pixel in the window, the samples it covers, and whether it is a layer.
+const uint place_y_shift = 12;
+const uint place_samples_shift = 24;
+const uint place_layer = 1U << 28;
+
+/// The part of the picture that is rasterised at once.
+struct Window {
+  ivec2 origin;
+  ivec2 size;
+};
+
+/// What each pixel of a window sees. A pixel's fragments are consecutive: its layers front to back, then its solid
+/// surfaces, which share the samples between them. A fragment that covers no sample is to be ignored.
+struct Fragments {
+  Longs spans;  ///< Per pixel: first fragment and count.
+  Longs keys;   ///< Depth key above the complement of the triangle's id, so that the greatest key wins.
+  Uints places;
+  uint count;
+  uint capacity;
+};
+
+/// A counter goes on counting when its list is full; the host then grows the list and starts again.
+struct RasterParameters {
+  World world;
+  Camera camera;
+  Window window;
+  Fragments fragments;
+  Uints counters;
+  Uints visible_clusters;
+  Uints clipped;  ///< Ids of the triangles that cross a clipping plane.
+  Longs records;
+  Longs rows;   ///< A record, with one row of tiles that it touches and its list.
+  Longs links;  ///< A record, and the next link plus one.
+  Uints tiles;
+  Longs small_keys;  ///< Per sample, tile by tile. All zero between uses.
+  uint clipped_capacity;
+  uint record_capacity;
+  uint row_capacity;
+  uint link_capacity;
+  // Instance flags: an instance that has one of them is drawn so.
+  uint solid;
+  uint layered;
+  uint cutout;
+  uint two_sided;
+  ivec2 tile_counts;
+};
+
+SHARED_END

@@ -1,0 +1,171 @@
+#include "render/raster/rasteriser.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+
+namespace tripod::render {
+namespace {
+
+constexpr int max_window_pixels = 1 << 22;
+constexpr std::size_t counter_bytes = std::size_t{4} * glsl::raster_counter_count;
+/// Beyond this a list's 32-bit arithmetic would wrap.
+constexpr std::size_t max_list_items = 1 << 29;
+
+glm::ivec2 tile_counts(const glsl::Window& window) { return (window.size + glsl::tile_size - 1) / glsl::tile_size; }
+
+std::size_t tile_count(const glsl::Window& window) { return std::size_t{1} * tile_counts(window).x * tile_counts(window).y; }
+
+KernelSource triangle_kernel(const char* file, const Features& features, const RasterMode& mode) {
+  return {file, {{"SAMPLES", mode.samples}, {"EXPANDED", features.expanded}}};
+}
+
+KernelSource cull_kernel() { return {"raster/cull.comp", {{"EXPANDED", 0}}}; }
+
+KernelSource bin_kernel() { return {"raster/bin.comp", {{"SAMPLES", 1}}}; }
+
+KernelSource tile_kernel(const Features& features, const RasterMode& mode) {
+  const std::uint32_t cutout = features.instance_flags & mode.cutout;
+  const std::uint32_t layered = features.instance_flags & mode.layered;
+  KernelSource source = triangle_kernel("raster/tile.comp", features, mode);
+  source.defines.insert({{"CUTOUT", (cutout & mode.solid) != 0},
+                         {"LAYERS", layered != 0},
+                         {"LAYER_CUTOUT", layered != 0 && (cutout & ~mode.solid) != 0}});
+  return source;
+}
+
+}  // namespace
+
+std::vector<glsl::Window> windows_of(const glm::ivec2& size) {
+  const int width = std::min(size.x, glsl::max_window_size);
+  const int height = std::min(max_window_pixels / width / glsl::tile_size * glsl::tile_size, glsl::max_window_size);
+  std::vector<glsl::Window> windows;
+  for (int y = 0; y < size.y; y += height) {
+    for (int x = 0; x < size.x; x += width) windows.push_back({{x, y}, glm::min(glm::ivec2(width, height), size - glm::ivec2(x, y))});
+  }
+  return windows;
+}
+
+std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, const RasterMode& mode) {
+  return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(), bin_kernel()};
+}
+
+Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
+    : kernels_(kernels),
+      commands_(kernels.commands()),
+      totals_(counters),
+      counters_(commands_.device().create_buffer(counter_bytes, gpu::Memory::device)),
+      counters_on_host_(commands_.device().create_buffer(counter_bytes, gpu::Memory::readback)) {}
+
+/// Returns whether the list was too short.
+bool Rasteriser::grow(List& list, std::size_t needed) {
+  if (needed <= list.capacity()) return false;
+  if (needed > max_list_items) {
+    fail(ErrorCode::device, "the view has more than {} overlapping fragments or triangles; try a smaller --size", max_list_items);
+  }
+  commands_.reserve(list.buffer, (needed + needed / 4) * list.item_size);
+  return true;
+}
+
+void Rasteriser::reserve(const DeviceScene& scene, const glsl::Window& window, int samples) {
+  const std::size_t tiles = tile_count(window), pixels = tiles * glsl::tile_size * glsl::tile_size;
+  commands_.reserve(visible_clusters_, std::size_t{4} * scene.world().cluster_count);
+  commands_.reserve(tiles_, tiles * glsl::tile_words * 4);
+  commands_.reserve(spans_, pixels * 8);
+  if (small_keys_.size < pixels * samples * 8) small_keys_ = commands_.create_zeroed(pixels * samples * 8);
+  // First guesses, which most views stay within.
+  const std::size_t triangles = std::min<std::size_t>(scene.triangle_count(), pixels / 4) + 1024;
+  grow(clipped_, 1 << 14);
+  grow(records_, triangles);
+  grow(rows_, 2 * triangles + tiles);
+  grow(links_, 2 * triangles + 16 * tiles);
+  grow(keys_, pixels * 3 / 2);
+  grow(places_, keys_.capacity());
+}
+
+glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) const {
+  request.fragments = {spans_.address, keys_.buffer.address, places_.buffer.address, 0, keys_.capacity()};
+  request.counters = counters_.address;
+  request.visible_clusters = visible_clusters_.address;
+  request.clipped = clipped_.buffer.address;
+  request.records = records_.buffer.address;
+  request.rows = rows_.buffer.address;
+  request.links = links_.buffer.address;
+  request.tiles = tiles_.address;
+  request.small_keys = small_keys_.address;
+  request.clipped_capacity = clipped_.capacity();
+  request.record_capacity = records_.capacity();
+  request.row_capacity = rows_.capacity();
+  request.link_capacity = links_.capacity();
+  return request;
+}
+
+const std::uint32_t* Rasteriser::read_counters() {
+  commands_.barrier();
+  commands_.copy(counters_, counters_on_host_, counter_bytes);
+  commands_.flush();
+  return reinterpret_cast<const std::uint32_t*>(counters_on_host_.mapped);
+}
+
+/// Returns false if a list overflowed. Samples that small triangles have written stay valid for the next attempt.
+bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode) {
+  commands_.barrier();
+  commands_.fill(counters_, 0, counter_bytes);
+  commands_.fill(tiles_, 0, tile_count(p.window) * glsl::tile_words * 4);
+  commands_.barrier();
+  kernels_.run(cull_kernel(), p, p.world.cluster_count);
+  commands_.barrier();
+  kernels_.run_groups(triangle_kernel("raster/setup.comp", features, mode), p, p.world.cluster_count);
+  const std::uint32_t* counts = read_counters();
+  if (grow(clipped_, counts[glsl::counter_clipped])) return false;
+  if (counts[glsl::counter_clipped] > 0) {
+    kernels_.run(triangle_kernel("raster/clip.comp", features, mode), p, counts[glsl::counter_clipped]);
+    read_counters();
+  }
+  const bool records_grew = grow(records_, counts[glsl::counter_records]);
+  if (grow(rows_, counts[glsl::counter_rows]) || records_grew) return false;
+
+  kernels_.run(bin_kernel(), p, counts[glsl::counter_rows]);
+  commands_.barrier();
+  kernels_.run(tile_kernel(features, mode), p, tile_count(p.window) * glsl::tile_size * glsl::tile_size);
+  read_counters();
+  const bool links_grew = grow(links_, counts[glsl::counter_links]);
+  const bool fragments_grew = grow(keys_, counts[glsl::counter_fragments]);
+  grow(places_, keys_.capacity());
+  return !links_grew && !fragments_grew;
+}
+
+Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window,
+                                 const RasterMode& mode) {
+  const glsl::RasterParameters request{.world = scene.world(),
+                                       .camera = camera,
+                                       .window = window,
+                                       .solid = mode.solid,
+                                       .layered = mode.layered,
+                                       .cutout = mode.cutout,
+                                       .two_sided = mode.two_sided,
+                                       .tile_counts = tile_counts(window)};
+  const Hash identity = hash_of(std::as_bytes(std::span(&request, 1))).then(std::to_string(mode.samples));
+  if (identity == last_request_) return last_result_;
+  forget();
+
+  reserve(scene, window, mode.samples);
+  try {
+    while (!attempt(parameters(request), scene.features(), mode)) ++totals_["list_overflows"];
+  } catch (...) {
+    small_keys_ = {};  // It may not be all zero.
+    throw;
+  }
+  const auto* counts = reinterpret_cast<const std::uint32_t*>(counters_on_host_.mapped);
+  totals_["clusters"] += scene.world().cluster_count;
+  totals_["clusters_culled"] += scene.world().cluster_count - counts[glsl::counter_clusters];
+  totals_["triangles_submitted"] += scene.triangle_count();
+  totals_["triangles_clipped"] += counts[glsl::counter_clipped];
+  totals_["triangles_rasterised"] += counts[glsl::counter_triangles];
+  last_request_ = identity;
+  last_result_ = {parameters(request).fragments, counts[glsl::counter_covered_pixels], last_result_.serial + 1};
+  last_result_.fragments.count = counts[glsl::counter_fragments];
+  return last_result_;
+}
+
+}  // namespace tripod::render

@@ -1,0 +1,63 @@
+#pragma once
+
+#include "base/hash.hpp"
+#include "render/shot.hpp"
+#include "render/world/device_scene.hpp"
+
+namespace tripod::render {
+
+/// Which instances are drawn, and how: each field is a set of instance flags.
+struct RasterMode {
+  std::uint32_t solid = 0;    ///< Only the nearest is kept at each sample.
+  std::uint32_t layered = 0;  ///< Every fragment in front of the solids is kept.
+  std::uint32_t cutout = 0;   ///< Alpha is tested.
+  std::uint32_t two_sided = glsl::instance_double_sided;
+  int samples = 1;
+};
+
+struct Visibility {
+  glsl::Fragments fragments{};
+  std::uint32_t covered_pixels = 0;
+  std::uint64_t serial = 0;  ///< Differs between any two results.
+};
+
+/// Cuts a picture into windows small enough for the fixed-point arithmetic, and for bounded memory.
+std::vector<glsl::Window> windows_of(const glm::ivec2& size);
+
+/// Turns a scene into the list of fragments that a window sees: cull, set up, clip, bin, then resolve each tile.
+class Rasteriser {
+ public:
+  Rasteriser(Kernels& kernels, Counters& counters);
+
+  /// Waits for the device, since a list that overflowed must grow before anything reads it. The result holds until
+  /// the next call; asking for the same again costs nothing until forget() is called.
+  Visibility rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window, const RasterMode& mode);
+  void forget() { last_request_ = {}; }
+
+  /// Those that rasterise() always runs.
+  static std::vector<KernelSource> kernels_for(const Features& features, const RasterMode& mode);
+
+ private:
+  /// A work list that grows to what the device asked for.
+  struct List {
+    std::size_t item_size;
+    gpu::Buffer buffer;
+    std::uint32_t capacity() const { return buffer.size / item_size; }
+  };
+
+  bool grow(List& list, std::size_t needed);
+  void reserve(const DeviceScene& scene, const glsl::Window& window, int samples);
+  glsl::RasterParameters parameters(glsl::RasterParameters request) const;
+  bool attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode);
+  const std::uint32_t* read_counters();
+
+  Kernels& kernels_;
+  gpu::Commands& commands_;
+  Counters& totals_;
+  gpu::Buffer counters_, counters_on_host_, visible_clusters_, tiles_, spans_, small_keys_;
+  List clipped_{4}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8}, places_{4};
+  Hash last_request_;
+  Visibility last_result_;
+};
+
+}  // namespace tripod::render

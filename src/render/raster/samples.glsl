@@ -1,0 +1,21 @@
+// Where a pixel's SAMPLES (1 or 4) coverage samples lie, and how a fragment names them.
+#include "kernel/kernel.glsl"
+#include "raster/raster.h"
+
+#define FOR_EACH_SAMPLE(s) [[unroll]] for (int s = 0; s < SAMPLES; ++s)
+
+/// In eighths of a pixel: the centre, or Vulkan's standard rotated grid.
+ivec2 sample_offset(int s) { return SAMPLES == 1 ? ivec2(4) : ivec2(0x5173 >> 4 * s, 0x7531 >> 4 * s) & 7; }
+
+ivec2 pixel_of(uint place) { return ivec2(place, place >> place_y_shift) & (max_window_size - 1); }
+uint samples_of(uint place) { return place >> place_samples_shift & 15; }
+bool covers(uint samples, int s) { return (samples >> s & 1) != 0; }
+uint id_of(uint64_t key) { return ~unpackUint2x32(key).x; }
+uint64_t make_key(float depth, uint id) { return packUint2x32(uvec2(~id, floatBitsToUint(depth))); }
+
+/// The mean of the covered samples, from the pixel's corner. Unlike the centre, it always lies on the triangle.
+vec2 centroid(uint samples) {
+  vec3 sum = vec3(0);
+  FOR_EACH_SAMPLE(s) sum += covers(samples, s) ? vec3(sample_offset(s), 8) : vec3(0);
+  return sum.xy / sum.z;
+}

@@ -1,0 +1,258 @@
+#include "render/renderer.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <format>
+#include <glm/matrix.hpp>
+#include <glm/trigonometric.hpp>
+#include <ranges>
+
+#include "base/portable_math.hpp"
+#include "graph/schedule.hpp"
+
+namespace tripod::render {
+namespace {
+
+using Form = Output::Form;
+namespace resource = graph::resource;
+
+bool touches(const graph::Pass& pass, std::string_view name) {
+  return std::ranges::contains(pass.inputs | std::views::values, name) ||
+         std::ranges::contains(pass.storage | std::views::values, name) || std::ranges::contains(pass.outputs, name);
+}
+
+glsl::FrameInfo frame_info(const FrameRequest& request) {
+  const glm::dmat4 view_projection = scene::view_projection(request.shot.view, request.shot.size);
+  return {.view_projection = view_projection,
+          .inverse_view_projection = glm::inverse(view_projection),
+          .eye = request.shot.view.eye,
+          .index = request.index,
+          .size = request.shot.size,
+          .depth_range = glm::max(scene::depth_range(request.shot.view, request.bounds), 0.0),
+          .jitter = request.shot.jitter,
+          .time = static_cast<float>(request.time),
+          .step = static_cast<float>(request.step)};
+}
+
+/// The built-in pass that fills the scene's buffers is a geometry pass like any feature's.
+graph::Pass buffers_pass(graph::Pass pass) {
+  static const std::map<std::string_view, std::string_view> values{{resource::depth, "vec4(s.depth)"},
+                                                                   {resource::normal, "vec4(s.normal, s.roughness)"},
+                                                                   {resource::motion, "vec4(s.motion, 0, 0)"},
+                                                                   {resource::id, "vec4(s.node + 1)"}};
+  std::string body;
+  for (std::size_t i = 1; i < pass.outputs.size(); ++i) body += std::format("output{} = {}; ", i, values.at(pass.outputs[i]));
+  pass.kind = graph::Kind::geometry;
+  pass.geometry = graph::GeometrySet::opaque;
+  pass.depth = graph::DepthTest::nearest;
+  pass.program = std::make_shared<graph::Program>(
+      std::format("vec4 fragment(Surface s) {{ {}return {}; }}", body, values.at(pass.outputs.front())), pass.name);
+  return pass;
+}
+
+}  // namespace
+
+/// Memory that the device writes pictures into, and that encoders read while later frames are rendered.
+struct Renderer::HostBuffers : std::enable_shared_from_this<HostBuffers> {
+  std::mutex mutex;
+  std::vector<gpu::Buffer> idle;
+
+  std::shared_ptr<gpu::Buffer> take(gpu::Device& device, std::size_t size) {
+    const auto give_back = [self = shared_from_this()](gpu::Buffer* buffer) {
+      const std::scoped_lock lock(self->mutex);
+      self->idle.push_back(std::move(*std::unique_ptr<gpu::Buffer>(buffer)));
+    };
+    const std::scoped_lock lock(mutex);
+    const auto found = std::ranges::find(idle, size, &gpu::Buffer::size);
+    if (found == idle.end()) return {new gpu::Buffer(device.create_buffer(size, gpu::Memory::readback)), give_back};
+    auto* buffer = new gpu::Buffer(*found);
+    idle.erase(found);
+    return {buffer, give_back};
+  }
+};
+
+/// The state of one frame while its passes run.
+class Renderer::FrameRun {
+ public:
+  FrameRun(Renderer& renderer, const DeviceScene& scene, const FrameRequest& request)
+      : r_(renderer), scene_(scene), request_(request), context_{scene, request.shot, frame_info(request)} {
+    for (const Output& output : request.outputs) add_output(output);
+    for (const auto* passes : {&request.planned.dispatches, &request.planned.queue}) {
+      for (const graph::Pass& pass : *passes) {
+        if (pass.kind == graph::Kind::builtin || !touches(pass, resource::color)) continue;
+        color_is_used_ = true;
+        solids_are_used_ |= passes == &request.planned.queue && pass.phase == graph::Phase::after_opaque;
+      }
+    }
+  }
+
+  FrameResult run() && {
+    for (const graph::CameraPass& camera : request_.planned.cameras) run_camera(camera);
+    for (const graph::Pass& pass : request_.planned.dispatches) {
+      run_pass(pass);
+      r_.commands_.barrier();
+    }
+    const std::vector<bool> barriers = graph::barriers(request_.planned);
+    for (const auto& [pass, waits] : std::views::zip(request_.planned.queue, barriers)) {
+      if (waits) r_.commands_.barrier();
+      pass.kind == graph::Kind::builtin ? run_builtin(pass) : run_pass(pass);
+    }
+    r_.commands_.barrier();
+    // A view of part of the scene, or of none, does not tell whether anything is in sight.
+    if (result_.covered_pixels == 0 && !covered_.contains(std::string(resource::color))) measure_coverage();
+    for (std::size_t i = 0; i < images_.size(); ++i) export_output(i);
+    return std::move(result_);
+  }
+
+ private:
+  void add_output(const Output& output) {
+    const bool values = output.form == Form::values;
+    const glm::ivec2 size = request_.shot.size;
+    Picture& picture = result_.pictures.emplace_back();
+    picture.shape = {.width = static_cast<std::uint32_t>(size.x),
+                     .height = static_cast<std::uint32_t>(size.y),
+                     .channels = values && output.view ? output.view->channels : 4,
+                     .type = !values ? SampleType::u8 : output.view && output.view->integer ? SampleType::u32 : SampleType::f32};
+    std::uint64_t address = 0;
+    if (output.form == Form::unread) {
+      r_.commands_.reserve(r_.unread_, picture.shape.byte_size());
+      address = r_.unread_.address;
+    } else {
+      const auto buffer = r_.host_buffers_->take(r_.commands_.device(), picture.shape.byte_size());
+      picture.pixels = Blob(buffer, {buffer->mapped, picture.shape.byte_size()});
+      address = buffer->address;
+    }
+    images_.push_back({address, size, values ? glsl::format_rgba32f : glsl::format_rgba8});
+    if (!output.view) finals_.push_back({images_.back(), true});
+  }
+
+  void export_output(std::size_t i) {
+    const std::optional<graph::View>& view = request_.outputs[i].view;
+    const auto covered = covered_.find(view ? view->target : std::string(resource::color));
+    result_.pictures[i].covered_pixels = covered != covered_.end() ? covered->second : result_.covered_pixels;
+    if (!view || request_.outputs[i].form == Form::unread) return;
+    r_.commands_.label("view." + view->name);
+    r_.passes_.export_view(*view, images_[i], context_);
+  }
+
+  void cover(std::string_view name, std::uint64_t pixels) {
+    std::uint64_t& covered = covered_[std::string(name)];
+    covered = std::max(covered, pixels);
+    result_.covered_pixels = std::max(result_.covered_pixels, pixels);
+  }
+
+  void measure_coverage() {
+    r_.commands_.label("scene.coverage");
+    const RasterMode mode{.solid = glsl::instance_opaque | glsl::instance_masked | glsl::instance_transparent};
+    for (const glsl::Window& window : windows_of(request_.shot.size)) {
+      result_.covered_pixels += r_.rasteriser_.rasterise(scene_, device_camera(request_.shot), window, mode).covered_pixels;
+    }
+  }
+
+  glsl::Image overwrite(std::string_view name) {
+    Resource& target = r_.targets_.use(name, Targets::Use::write);
+    target.fresh = false;
+    return target.image;
+  }
+
+  void run_pass(const graph::Pass& pass) {
+    r_.commands_.label(pass.name);
+    if (const auto pixels = r_.passes_.run(pass, context_)) cover(pass.outputs.front(), *pixels);
+  }
+
+  void run_camera(const graph::CameraPass& camera) {
+    const Destination destination{overwrite(camera.output)};
+    const glm::dvec3 eye = std::bit_cast<glm::dvec3>(camera.eye);
+    scene::Viewpoint view{.eye = eye,
+                          .axes = scene::look_along(std::bit_cast<glm::dvec3>(camera.target) - eye),
+                          .half_height = camera.ortho ? *camera.ortho / 2 : portable::tan(glm::radians(camera.fov) / 2),
+                          .orthographic = camera.ortho.has_value()};
+    scene::fit_clipping(view, request_.bounds);
+    const Look& look = camera.isolated ? request_.isolated_look : request_.shot.look;
+    r_.shading_.draw(scene_, {.size = destination.image.size, .view = view, .previous_view = view, .look = look}, {&destination, 1});
+  }
+
+  /// The three colour passes run as one whenever no other pass could tell.
+  void run_builtin(const graph::Pass& pass) {
+    const Shot& shot = request_.shot;
+    if (pass.name == graph::builtin::buffers) {
+      run_pass(buffers_pass(pass));
+    } else if (pass.name == graph::builtin::opaque && solids_are_used_) {
+      r_.shading_.draw_solids(scene_, shot, overwrite(resource::color));
+    } else if (pass.name == graph::builtin::transparent) {
+      const std::vector<Destination> to = color_is_used_ ? std::vector{Destination{overwrite(resource::color)}} : finals_;
+      if (!solids_are_used_) r_.shading_.prepare(scene_.features(), !scene_.lights().empty(), shot.look, to);
+      cover(resource::color, r_.shading_.draw(scene_, shot, to, solids_are_used_ ? std::optional(to.front().image) : std::nullopt));
+    } else if (pass.name == graph::builtin::finish && color_is_used_) {
+      r_.commands_.label(pass.name);
+      for (const Destination& final : finals_) r_.shading_.finish(shot.look, r_.passes_.read(resource::color), final.image);
+    }
+  }
+
+  Renderer& r_;
+  const DeviceScene& scene_;
+  const FrameRequest& request_;
+  PassContext context_;
+  FrameResult result_;
+  std::vector<glsl::Image> images_;  ///< One per output.
+  std::vector<Destination> finals_;
+  std::map<std::string, std::uint64_t> covered_;  ///< By the resource drawn into.
+  bool color_is_used_ = false;
+  bool solids_are_used_ = false;
+};
+
+Renderer::Renderer(gpu::Device& device)
+    : commands_(device),
+      kernels_(commands_),
+      nan_pixels_(device.create_buffer(4, gpu::Memory::device)),
+      nan_pixels_on_host_(device.create_buffer(4, gpu::Memory::readback)),
+      rasteriser_(kernels_, counters_),
+      targets_(commands_),
+      shading_(kernels_, rasteriser_, counters_, nan_pixels_.address),
+      passes_(kernels_, rasteriser_, targets_),
+      host_buffers_(std::make_shared<HostBuffers>()) {}
+
+void Renderer::restart() {
+  // A frame that failed may have left commands and tallies behind.
+  commands_.end_frame();
+  commands_.take_timings();
+  passes_.take_tallies();
+  targets_.reset();
+  history_index_.reset();
+  const std::scoped_lock lock(host_buffers_->mutex);
+  if (host_buffers_->idle.size() > 4) host_buffers_->idle.clear();
+}
+
+FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& request) {
+  counters_ = {{"list_overflows", 0}, {"fragments_shaded", 0}, {"pixels_shaded", 0}};
+  const std::size_t dispatches_before = kernels_.dispatches(), compiled_before = kernels_.compiled();
+  rasteriser_.forget();
+  targets_.begin_frame(request.planned, request.shot.size, history_index_ && *history_index_ + 1 == request.index);
+  history_index_ = graph::has_history(request.planned) ? std::optional(request.index) : std::nullopt;
+  commands_.label("frame.begin");
+  commands_.fill(nan_pixels_, 0, 4);
+  commands_.barrier();
+
+  FrameResult result = FrameRun(*this, scene, request).run();
+
+  commands_.label("frame.end");
+  commands_.barrier();
+  commands_.copy(nan_pixels_, nan_pixels_on_host_, 4);
+  passes_.read_back_tallies();
+  commands_.end_frame();
+
+  PassRunner::Tallies tallies = passes_.take_tallies();
+  result.counters = std::move(counters_);
+  result.counters.merge(tallies.counters);
+  if (std::ranges::any_of(request.outputs, [](const Output& output) { return !output.view; })) {
+    result.counters["nan_pixels"] = *reinterpret_cast<const std::uint32_t*>(nan_pixels_on_host_.mapped);
+  }
+  result.counters["dispatches"] = kernels_.dispatches() - dispatches_before;
+  result.counters["pipelines_compiled"] = kernels_.compiled() - compiled_before;
+  result.counters["target_bytes"] = targets_.allocated_bytes();
+  result.overlaps = std::move(tallies.overlaps);
+  result.timings = commands_.take_timings();
+  return result;
+}
+
+}  // namespace tripod::render

@@ -1,0 +1,77 @@
+#pragma once
+
+#include "render/passes/pass_runner.hpp"
+#include "render/shade/shading.hpp"
+#include "tripod/image.hpp"
+
+namespace tripod::render {
+
+/// Something to take from a frame.
+struct Output {
+  enum class Form {
+    picture,   ///< RGBA8, for eyes.
+    values,    ///< 32-bit numbers.
+    unread,    ///< The picture is made, but stays on the device.
+  };
+  std::optional<graph::View> view;  ///< None for `final`.
+  Form form = Form::picture;
+};
+
+struct FrameRequest {
+  Shot shot;
+  Look isolated_look;  ///< For cameras that see neither the scene's sky nor its sun.
+  graph::Frame planned;
+  std::uint32_t index = 0;
+  double time = 0;
+  double step = 0;
+  scene::Bounds bounds;
+  std::vector<Output> outputs;
+};
+
+struct Picture {
+  ImageShape shape;
+  Blob pixels;  ///< Empty if unread. The memory returns to the renderer, which must outlive it.
+  std::uint64_t covered_pixels = 0;
+
+  ImageView view() const { return {shape, pixels}; }
+};
+
+struct FrameResult {
+  std::vector<Picture> pictures;  ///< One per output.
+  std::uint64_t covered_pixels = 0;
+  Counters counters;
+  std::map<std::string, std::map<std::uint32_t, std::uint32_t>> overlaps;  ///< Pixels, by pass and node.
+  std::vector<gpu::Timing> timings;
+};
+
+/// Runs planned frames on one device, one at a time.
+class Renderer {
+ public:
+  explicit Renderer(gpu::Device& device);
+
+  gpu::Commands& commands() { return commands_; }
+  Kernels& kernels() { return kernels_; }
+
+  /// Forgets what earlier frames left behind: the next is the first of a run.
+  void restart();
+
+  /// Returns when the device has finished.
+  FrameResult render(const DeviceScene& scene, const FrameRequest& request);
+
+ private:
+  class FrameRun;
+  struct HostBuffers;
+
+  gpu::Commands commands_;
+  Kernels kernels_;
+  Counters counters_;
+  gpu::Buffer nan_pixels_, nan_pixels_on_host_, unread_;
+  Rasteriser rasteriser_;
+  Targets targets_;
+  Shading shading_;
+  PassRunner passes_;
+  std::shared_ptr<HostBuffers> host_buffers_;
+  std::optional<std::uint32_t> history_index_;  ///< The last frame rendered, if it left history.
+};
+
+}  // namespace tripod::render

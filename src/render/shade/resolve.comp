@@ -1,0 +1,63 @@
+// A thread per pixel: composites its shaded fragments, front to back and sample by sample, into the target of FORMAT.
+//   SOLIDS_ONLY  leaves out the layers.
+//   OVER_SOURCE  the source is the solids as passes have since changed them, and the change shows through the layers.
+//   FINISH       goes straight on to the finished picture.
+#include "raster/samples.glsl"
+#include "shade/shade.h"
+
+PARAMETERS(ResolveParameters)
+
+#include "shade/environment.glsl"
+#include "shade/finish.glsl"
+
+/// `clearness` is how much of what lies behind the layers gets through them.
+vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {
+  float transmittance[SAMPLES];
+  FOR_EACH_SAMPLE(s) transmittance[s] = 1.0 / SAMPLES;
+  precise vec4 sum = vec4(0);
+  float hidden = 0.0;
+  for (uint i = span.x; i < span.x + span.y; ++i) {
+    uint place = P.fragments.places.at[i];
+    bool layer = (place & place_layer) != 0;
+    uint samples = layer && !with_layers ? 0 : samples_of(place);
+    if (samples == 0) continue;
+    vec4 value = vec4(unpack_floats(P.values.at[2 * i]), unpack_floats(P.values.at[2 * i + 1]));
+    float weight = 0.0;
+    FOR_EACH_SAMPLE(s) {
+      weight += covers(samples, s) ? transmittance[s] : 0.0;
+      transmittance[s] *= covers(samples, s) ? 1.0 - value.a : 1.0;
+    }
+    sum += value * weight;
+    hidden += layer ? value.a * weight : 0.0;
+  }
+  float open = 0.0;
+  FOR_EACH_SAMPLE(s) open += transmittance[s];
+  sum.a = 1.0 - open;
+  clearness = 1.0 - hidden;
+#if SKY
+  if (open > 0.0) {
+    vec2 point = vec2(P.window.origin + pixel) + 0.5 - P.camera.half_size;
+    sum = vec4(sum.rgb + open * sample_environment_map(0, to_octahedron(P.camera.to_ray * vec3(point, 1))), 1);
+  }
+#endif
+  return sum;
+}
+
+void resolve(uint index) {
+  ivec2 pixel = to_grid(index, P.window.size.x);
+  uvec2 span = unpackUint2x32(P.fragments.spans.at[index]);
+  float clearness, unused;
+  vec4 light = composite(pixel, span, SOLIDS_ONLY == 0, clearness);
+#if OVER_SOURCE
+  vec4 changed = load_pixel(with_format(P.source, format_rgba32f), P.window.origin + pixel);
+  light = clearness == 1.0 ? changed : light + clearness * (changed - composite(pixel, span, false, unused));
+#endif
+#if FINISH
+  light = finish(light, FORMAT == format_rgba8);
+#endif
+  store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, light);
+}
+
+void main() {
+  FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) resolve(index);
+}

@@ -1,0 +1,36 @@
+// A thread per fragment: each visible surface of a pixel is shaded once, at the centroid of the samples it covers.
+#include "raster/samples.glsl"
+#include "shade/shade.h"
+
+PARAMETERS(ShadeParameters)
+
+#include "shade/surface.glsl"
+#include "shade/lighting.glsl"
+
+void store_value(uint fragment, vec4 value) {
+  P.values.at[2 * fragment] = pack_floats(value.xy);
+  P.values.at[2 * fragment + 1] = pack_floats(value.zw);
+}
+
+void shade(uint fragment) {
+  uint place = P.fragments.places.at[fragment];
+  uint id = id_of(P.fragments.keys.at[fragment]);
+#if TRANSMISSION
+  bool transmissive = false;
+  if ((place & place_layer) != 0) {
+    transmissive = (P.world.materials.at[P.world.instances.at[instance_of(id)].material].flags & material_transmissive) != 0;
+  }
+  if (transmissive != (P.backdrop_levels > 0)) {
+    if (transmissive) store_value(fragment, vec4(0));
+    return;
+  }
+#endif
+  if (samples_of(place) == 0) return;
+  Surface s = surface_at(id, P.window.origin + pixel_of(place), centroid(samples_of(place)));
+  add_material(s);
+  store_value(fragment, vec4(radiance(s), 1) * s.base_color.a);
+}
+
+void main() {
+  FOR_EACH_ITEM(fragment, P.fragments.count) shade(fragment);
+}

@@ -1,0 +1,193 @@
+#include "render/shade/shading.hpp"
+
+#include <algorithm>
+
+#include "base/portable_math.hpp"
+#include "scene/lighting/brdf_table.hpp"
+
+namespace tripod::render {
+namespace {
+
+RasterMode color_mode(const Look& look) {
+  return {.solid = glsl::instance_opaque | glsl::instance_masked,
+          .layered = glsl::instance_transparent,
+          .cutout = glsl::instance_masked | glsl::instance_masked_layer,
+          .samples = look.samples};
+}
+
+KernelSource shade_kernel(const Features& features, bool lights, const Look& look) {
+  return {"shade/shade.comp",
+          {{"SAMPLES", look.samples},
+           {"EXPANDED", features.expanded},
+           {"UV_SETS", features.uv_sets},
+           {"EXTENDED_TEXTURES", features.extended_textures},
+           {"LIGHTS", lights},
+           {"CLEARCOAT", features.clearcoat},
+           {"SHEEN", features.sheen},
+           {"TRANSMISSION", features.transmission},
+           {"IRIDESCENCE", features.iridescence},
+           {"ANISOTROPY", features.anisotropy},
+           {"DIFFUSE_TRANSMISSION", features.diffuse_transmission}}};
+}
+
+std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& shot) {
+  std::vector<glsl::Light> lights;
+  for (const auto& [light, position, direction] : scene.lights()) {
+    const bool directional = light.kind == scene::Light::Kind::directional;
+    if (directional && !shot.look.sun) continue;
+    const double outer = portable::cos(light.outer_cone);
+    const double cone_scale = light.kind == scene::Light::Kind::spot ? 1 / std::max(portable::cos(light.inner_cone) - outer, 1e-3) : 0;
+    lights.push_back({.position = position - shot.view.eye,
+                      .inverse_range_squared = light.range > 0 ? 1 / (light.range * light.range) : 0,
+                      .direction = glm::length(direction) > 0 ? glm::normalize(direction) : glm::dvec3(0, 0, -1),
+                      .cone_scale = static_cast<float>(cone_scale),
+                      .color = light.color * light.intensity,
+                      .cone_offset = static_cast<float>(cone_scale > 0 ? -outer * cone_scale : 1),
+                      .directional = directional});
+  }
+  return lights;
+}
+
+std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
+
+}  // namespace
+
+Shading::Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, std::uint64_t nan_pixels)
+    : kernels_(kernels),
+      commands_(kernels.commands()),
+      rasteriser_(rasteriser),
+      counters_(counters),
+      nan_pixels_(nan_pixels) {}
+
+KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
+  return {"shade/resolve.comp",
+          {{"SAMPLES", look.samples},
+           {"SKY", look.background == Background::environment},
+           {"FORMAT", resolve.to.image.format},
+           {"FINISH", resolve.to.finished},
+           {"SOLIDS_ONLY", resolve.solids_only},
+           {"OVER_SOURCE", resolve.solids.has_value()}}};
+}
+
+void Shading::prepare(const Features& features, bool lights, const Look& look, std::span<const Destination> destinations) {
+  std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look));
+  sources.push_back(shade_kernel(features, lights, look));
+  for (const Destination& destination : destinations) sources.push_back(resolve_kernel(look, {destination}));
+  kernels_.prepare(sources);
+}
+
+glsl::Environment Shading::environment(const Look& look) {
+  const scene::Environment& source = look.environment;
+  // No environment reads as maps of no size, scaled by nothing; any memory will do for those.
+  if (source.texels.empty()) return {.texels = brdf_table_.address};
+  if (source.texels.data() != environment_texels_.data()) {
+    environment_ = commands_.upload(source.texels);
+    environment_texels_ = source.texels;
+  }
+  glsl::Environment environment{.texels = environment_.address, .scale = source.scale};
+  for (int i = 0; i < scene::environment_map_count; ++i) {
+    const scene::EnvironmentMap map = scene::environment_map(source.size, i);
+    environment.maps[i] = std::uint64_t{map.side} << 32 | map.offset;
+  }
+  return environment;
+}
+
+glsl::Finish Shading::finish_of(const Look& look) const {
+  return {look.background_color, static_cast<std::uint32_t>(look.background), static_cast<std::uint32_t>(look.tonemap),
+          look.exposure, nan_pixels_};
+}
+
+/// Shades all but the transmissive fragments, unless that has been done.
+glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window) {
+  if (!brdf_table_.handle) brdf_table_ = commands_.upload(scene::brdf_table());
+  const glsl::Camera camera = device_camera(shot);
+  commands_.label("scene.raster");
+  const Visibility visible = rasteriser_.rasterise(scene, camera, window, color_mode(shot.look));
+  covered_pixels_ = visible.covered_pixels;
+  commands_.label("scene.shade");
+  commands_.reserve(values_, std::size_t{16} * visible.fragments.capacity);
+  const glsl::Environment sky = environment(shot.look);
+  const std::vector<glsl::Light> lights = device_lights(scene, shot);
+  const glsl::ShadeParameters parameters{.world = scene.world(),
+                                         .camera = camera,
+                                         .window = window,
+                                         .fragments = visible.fragments,
+                                         .environment = sky,
+                                         .finish = finish_of(shot.look),
+                                         .brdf_table = brdf_table_.address,
+                                         .lights = commands_.stage(lights),
+                                         .values = values_.address,
+                                         .light_count = static_cast<std::uint32_t>(lights.size())};
+  if (std::exchange(shaded_serial_, visible.serial) != visible.serial) {
+    kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), parameters, visible.fragments.count);
+    commands_.barrier();
+    counters_["fragments_shaded"] += visible.fragments.count;
+    counters_["pixels_shaded"] += visible.covered_pixels;
+  }
+  return parameters;
+}
+
+void Shading::resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve) {
+  const glsl::ResolveParameters parameters{shaded.camera, shaded.window, shaded.fragments, shaded.environment,
+                                           shaded.finish, shaded.values, resolve.solids.value_or(glsl::Image{}), resolve.to.image};
+  kernels_.run(resolve_kernel(look, resolve), parameters, area(shaded.window.size));
+  commands_.barrier();
+}
+
+void Shading::draw_solids(const DeviceScene& scene, const Shot& shot, const glsl::Image& target) {
+  for (const glsl::Window& window : windows_of(shot.size)) {
+    const glsl::ShadeParameters shaded = shade_window(scene, shot, window);
+    commands_.label("scene.resolve");
+    resolve(shaded, shot.look, {.to = {target}, .solids_only = true});
+  }
+}
+
+std::vector<glsl::Image> Shading::draw_backdrop(const DeviceScene& scene, const Shot& shot, const std::optional<glsl::Image>& solids) {
+  std::vector<glsl::Image> levels;
+  std::size_t bytes = 0;
+  for (glm::ivec2 size = shot.size; levels.empty() || area(levels.back().size) > 1; size = (size + 1) / 2) {
+    levels.push_back({std::exchange(bytes, bytes + 8 * area(size)), size, glsl::format_rgba16f});
+  }
+  commands_.reserve(backdrop_, bytes);
+  for (glsl::Image& level : levels) level.address += backdrop_.address;
+
+  for (const glsl::Window& window : windows_of(shot.size)) {
+    const glsl::ShadeParameters shaded = shade_window(scene, shot, window);
+    commands_.label("scene.backdrop");
+    resolve(shaded, shot.look, {.to = {levels.front()}, .solids = solids});
+  }
+  for (std::size_t i = 1; i < levels.size(); ++i) {
+    kernels_.run({"shade/halve.comp"}, glsl::HalveParameters{levels[i - 1], levels[i]}, area(levels[i].size));
+    commands_.barrier();
+  }
+  return levels;
+}
+
+std::uint64_t Shading::draw(const DeviceScene& scene, const Shot& shot, std::span<const Destination> destinations,
+                            const std::optional<glsl::Image>& solids) {
+  std::vector<glsl::Image> backdrop;
+  if (scene.features().transmission) backdrop = draw_backdrop(scene, shot, solids);
+  std::uint64_t covered = 0;
+  for (const glsl::Window& window : windows_of(shot.size)) {
+    glsl::ShadeParameters shaded = shade_window(scene, shot, window);
+    covered += covered_pixels_;
+    if (!backdrop.empty()) {
+      commands_.label("scene.transmission");
+      shaded.backdrop = commands_.stage(backdrop);
+      shaded.backdrop_levels = backdrop.size();
+      kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), shaded, shaded.fragments.count);
+      commands_.barrier();
+    }
+    commands_.label("scene.resolve");
+    for (const Destination& destination : destinations) resolve(shaded, shot.look, {.to = destination, .solids = solids});
+  }
+  shaded_serial_ = 0;
+  return covered;
+}
+
+void Shading::finish(const Look& look, const glsl::Image& light, const glsl::Image& target) {
+  kernels_.run({"shade/finish.comp", {{"FORMAT", target.format}}}, glsl::FinishParameters{finish_of(look), light, target},
+               area(target.size));
+}
+
+}  // namespace tripod::render

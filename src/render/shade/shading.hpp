@@ -1,0 +1,57 @@
+#pragma once
+
+#include "render/raster/rasteriser.hpp"
+
+namespace tripod::render {
+
+/// Where a drawing goes.
+struct Destination {
+  glsl::Image image{};
+  bool finished = false;  ///< As the finished picture, not as premultiplied light.
+};
+
+/// Draws a scene's colour: rasterises it, shades the fragments and composites them.
+class Shading {
+ public:
+  /// `nan_pixels` is the address of the word that counts them.
+  Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, std::uint64_t nan_pixels);
+
+  /// Compiles, in parallel, what draw() will need.
+  void prepare(const Features& features, bool lights, const Look& look, std::span<const Destination> destinations);
+
+  /// The opaque surfaces alone, and the sky.
+  void draw_solids(const DeviceScene& scene, const Shot& shot, const glsl::Image& target);
+
+  /// Everything. `solids` is what draw_solids() gave and passes then changed, if any did. Returns the pixels covered.
+  std::uint64_t draw(const DeviceScene& scene, const Shot& shot, std::span<const Destination> destinations,
+                     const std::optional<glsl::Image>& solids = {});
+
+  /// Finishes light that was drawn earlier.
+  void finish(const Look& look, const glsl::Image& light, const glsl::Image& target);
+
+ private:
+  struct Resolve {
+    Destination to;
+    bool solids_only = false;
+    std::optional<glsl::Image> solids;
+  };
+
+  static KernelSource resolve_kernel(const Look& look, const Resolve& resolve);
+  glsl::Environment environment(const Look& look);
+  glsl::Finish finish_of(const Look& look) const;
+  glsl::ShadeParameters shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window);
+  void resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve);
+  std::vector<glsl::Image> draw_backdrop(const DeviceScene& scene, const Shot& shot, const std::optional<glsl::Image>& solids);
+
+  Kernels& kernels_;
+  gpu::Commands& commands_;
+  Rasteriser& rasteriser_;
+  Counters& counters_;
+  std::uint64_t nan_pixels_;
+  gpu::Buffer brdf_table_, values_, backdrop_, environment_;
+  Blob environment_texels_;  ///< What environment_ holds.
+  std::uint64_t shaded_serial_ = 0;
+  std::uint32_t covered_pixels_ = 0;
+};
+
+}  // namespace tripod::render

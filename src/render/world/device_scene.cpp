@@ -1,0 +1,154 @@
+#include "render/world/device_scene.hpp"
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "scene/skinning.hpp"
+
+namespace tripod::render {
+namespace {
+
+/// A triangle's id has 32 bits, and the last id means "none".
+constexpr std::size_t max_clusters = (std::size_t{1} << 32) / glsl::cluster_triangles - 1;
+
+/// A skin's pose, split so that the joints' floats stay small however far away the model is.
+struct SkinPose {
+  glm::dvec3 origin{0};
+  std::uint64_t joints = 0;
+  bool mirrored = false;
+};
+
+SkinPose stage_skin(gpu::Commands& commands, const scene::Skin& skin, const scene::Placement& placement) {
+  const std::vector<glm::dmat4> matrices = scene::joint_matrices(skin, placement);
+  const glm::dvec3 origin = placement.world[skin.joints.front()][3];
+  std::vector<glsl::Joint> joints;
+  joints.reserve(matrices.size());
+  for (const glm::dmat4& matrix : matrices) joints.push_back({glm::mat3(matrix), glm::dvec3(matrix[3]) - origin});
+  return {origin, commands.stage(joints), glm::determinant(glm::dmat3(matrices.front())) < 0};
+}
+
+}  // namespace
+
+PackedScene pack_scene(const scene::Scene& scene) {
+  PackedScene packed;
+  parallel_for(2, [&](std::size_t half) {
+    if (half == 0) packed.textures = pack_textures(scene);
+    if (half == 1) packed.geometry = pack_geometry(scene);
+  });
+  return packed;
+}
+
+DeviceScene::DeviceScene(Kernels& kernels, PackedScene packed) : kernels_(kernels), deformer_(kernels) {
+  upload(std::move(packed));
+}
+
+void DeviceScene::upload(PackedScene packed) {
+  packed_ = std::move(packed);
+  const auto upload_pages = [&](std::vector<Blob>& pages) {
+    std::vector<gpu::Buffer> buffers;
+    for (const Blob& page : std::exchange(pages, {})) buffers.push_back(kernels_.commands().upload(page));
+    return buffers;
+  };
+  geometry_pages_ = upload_pages(packed_.geometry.pages);
+  texture_pages_ = upload_pages(packed_.textures.pages);
+  for (PackedGeometry::Entry& entry : packed_.geometry.entries) entry = entry.at(geometry_pages_[entry.page].address);
+}
+
+void DeviceScene::add_instances(const scene::Scene& scene, const scene::Placement& placement, int index) {
+  const scene::Node& node = scene.nodes[index];
+  const SkinPose skin = node.skin < 0 ? SkinPose() : stage_skin(kernels_.commands(), scene.skins[node.skin], placement);
+  for (const scene::Primitive& primitive : scene.meshes[node.mesh].primitives) {
+    std::uint32_t geometry = packed_.geometry.index.at(primitive.geometry.get());
+    const PackedGeometry::Entry& entry = packed_.geometry.entries[geometry];
+    const bool skinned = skin.joints && entry.influences;
+    if (skinned || !entry.morphs.empty()) {
+      deformer_.add(entry, node.weights, skinned ? skin.joints : 0);
+      geometry = packed_.geometry.entries.size() + deformed_count_++;
+    }
+    const bool expanded = entry.geometry.topology != glsl::topology_triangles;
+    const std::uint32_t flags = instance_flags(scene.materials[primitive.material]) | (expanded ? glsl::instance_double_sided : 0);
+    features_.expanded |= expanded;
+    features_.instance_flags |= flags;
+
+    for (std::size_t copy = 0; copy < (node.instances && !skinned ? node.instances->size() : 1); ++copy) {
+      glm::dmat4 transform = node.instances ? placement.world[index] * (*node.instances)[copy] : placement.world[index];
+      if (skinned) transform = glm::dmat4(glm::dmat3(1));
+      const auto [origin, origin_low] = split(skinned ? skin.origin : glm::dvec3(transform * glm::dvec4(entry.centre, 1)));
+      const bool mirrored = skinned ? skin.mirrored : glm::determinant(glm::dmat3(transform)) < 0;
+      const std::size_t clusters = cluster_instances_.size() + cluster_count(entry.geometry);
+      if (clusters > max_clusters) fail("the scene draws more than {} clusters of {} triangles", max_clusters, glsl::cluster_triangles);
+      instances_.push_back({.basis = glm::mat3(transform),
+                            .origin = origin,
+                            .origin_low = origin_low,
+                            .geometry = geometry,
+                            .material = static_cast<std::uint32_t>(primitive.material),
+                            .node = static_cast<std::uint32_t>(index),
+                            .first_cluster = static_cast<std::uint32_t>(cluster_instances_.size()),
+                            .flags = placement.visible[index] ? flags | (mirrored ? glsl::instance_mirrored : 0) : 0});
+      cluster_instances_.resize(clusters, instances_.size() - 1);
+      triangle_count_ += placement.visible[index] ? entry.geometry.triangle_count : 0;
+    }
+  }
+}
+
+void DeviceScene::write_tables(const scene::Scene& scene) {
+  gpu::Commands& commands = kernels_.commands();
+  geometries_.clear();
+  for (const PackedGeometry::Entry& entry : packed_.geometry.entries) geometries_.push_back(entry.geometry);
+  deformer_.run(geometries_);
+  const MaterialTable table = make_material_table(scene, packed_.textures, texture_pages_);
+  std::swap(instance_buffer_, previous_instance_buffer_);
+  commands.write(instance_buffer_, instances_);
+  commands.write(cluster_buffer_, cluster_instances_);
+  commands.write(geometry_buffer_, geometries_);
+  commands.write(material_buffer_, table.materials);
+  commands.write(texture_buffer_, table.textures);
+  world_ = {.geometries = geometry_buffer_.address,
+            .instances = instance_buffer_.address,
+            .previous_instances = previous_instance_buffer_.address,
+            .cluster_instances = cluster_buffer_.address,
+            .materials = material_buffer_.address,
+            .textures = texture_buffer_.address,
+            .cluster_count = static_cast<std::uint32_t>(cluster_instances_.size())};
+}
+
+void DeviceScene::pose(const scene::Scene& scene) {
+  if (!packed_.geometry.covers(scene) || !packed_.textures.covers(scene)) upload(pack_scene(scene));
+  const std::size_t instances_before = instances_.size();
+  instances_.clear();
+  cluster_instances_.clear();
+  lights_.clear();
+  features_ = {};
+  deformed_count_ = triangle_count_ = 0;
+  node_count_ = scene.nodes.size();
+
+  // Draw order, which settles depth ties, is the order of the nodes in the file.
+  std::vector<bool> in_scene(scene.nodes.size());
+  for (const int node : scene.order) in_scene[node] = true;
+  const scene::Placement placement = scene::place_nodes(scene);
+  for (std::size_t index = 0; index < scene.nodes.size(); ++index) {
+    const scene::Node& node = scene.nodes[index];
+    const glm::dmat4& world = placement.world[index];
+    if (node.mesh >= 0 && in_scene[index]) add_instances(scene, placement, static_cast<int>(index));
+    if (node.light >= 0 && placement.visible[index]) lights_.push_back({scene.lights[node.light], world[3], -world[2]});
+  }
+  std::vector<bool> material_seen(scene.materials.size());
+  for (const glsl::Instance& instance : instances_) {
+    if (!material_seen[instance.material]) add_features(features_, scene.materials[instance.material]);
+    material_seen[instance.material] = true;
+  }
+  write_tables(scene);
+  if (instances_.size() != instances_before) world_.previous_instances = world_.instances;
+}
+
+void DeviceScene::hold_still() {
+  world_.previous_instances = world_.instances;
+  bool changed = false;
+  for (glsl::Geometry& geometry : std::span(geometries_).last(deformed_count_)) {
+    changed |= std::exchange(geometry.previous_vertices, geometry.vertices) != geometry.vertices;
+  }
+  if (!changed) return;
+  kernels_.commands().flush();
+  kernels_.commands().write(geometry_buffer_, geometries_);
+}
+
+}  // namespace tripod::render

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "render/world/deformer.hpp"
+#include "render/world/material_table.hpp"
+
+namespace tripod::render {
+
+/// A scene's bulk data, ready to upload. Packing is the slow half of loading, and can go on while a device starts.
+struct PackedScene {
+  PackedGeometry geometry;
+  PackedTextures textures;
+};
+
+PackedScene pack_scene(const scene::Scene& scene);
+
+struct PlacedLight {
+  scene::Light light;
+  glm::dvec3 position;
+  glm::dvec3 direction;
+};
+
+/// A double as the sum of two floats.
+inline std::pair<glm::vec3, glm::vec3> split(const glm::dvec3& value) {
+  const glm::vec3 high(value);
+  return {high, glm::vec3(value - glm::dvec3(high))};
+}
+
+/// A scene on the device. Nothing in it depends on the camera, so a still scene costs the host nothing per frame.
+class DeviceScene {
+ public:
+  DeviceScene(Kernels& kernels, PackedScene packed);
+
+  /// Takes the scene's pose, materials and lights; the pose it had becomes the previous one. Geometry or textures
+  /// that are new are packed here. No unflushed command may be using the scene.
+  void pose(const scene::Scene& scene);
+  /// Nothing has moved since the last frame.
+  void hold_still();
+
+  const glsl::World& world() const { return world_; }
+  const Features& features() const { return features_; }
+  const std::vector<PlacedLight>& lights() const { return lights_; }
+  std::size_t node_count() const { return node_count_; }
+  std::uint64_t triangle_count() const { return triangle_count_; }
+
+ private:
+  void upload(PackedScene packed);
+  void add_instances(const scene::Scene& scene, const scene::Placement& placement, int index);
+  void write_tables(const scene::Scene& scene);
+
+  Kernels& kernels_;
+  Deformer deformer_;
+  PackedScene packed_;  ///< With addresses for offsets, and without its pages.
+  std::vector<gpu::Buffer> geometry_pages_, texture_pages_;
+
+  std::vector<glsl::Instance> instances_;
+  std::vector<std::uint32_t> cluster_instances_;
+  std::vector<glsl::Geometry> geometries_;
+  std::uint32_t deformed_count_ = 0;
+  gpu::Buffer instance_buffer_, previous_instance_buffer_, cluster_buffer_, geometry_buffer_, material_buffer_, texture_buffer_;
+
+  glsl::World world_{};
+  Features features_;
+  std::vector<PlacedLight> lights_;
+  std::size_t node_count_ = 0;
+  std::uint64_t triangle_count_ = 0;
+};
+
+}  // namespace tripod::render

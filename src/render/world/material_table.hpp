@@ -1,0 +1,38 @@
+#pragma once
+
+#include <span>
+
+#include "gpu/device.hpp"
+#include "render/world/packed_textures.hpp"
+#include "render/world/world.h"
+
+namespace tripod::render {
+
+/// What a scene uses. Kernels are compiled for just that.
+struct Features {
+  int uv_sets = 1;
+  bool extended_textures = false;
+  bool clearcoat = false;
+  bool sheen = false;
+  bool transmission = false;
+  bool iridescence = false;
+  bool anisotropy = false;
+  bool diffuse_transmission = false;
+  bool expanded = false;            ///< Points, lines or splats.
+  std::uint32_t instance_flags = 0;  ///< Those that any instance has.
+};
+
+struct MaterialTable {
+  std::vector<glsl::Material> materials;
+  std::vector<glsl::Texture> textures;
+};
+
+/// `pages` are the packed textures' pages on the device.
+MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed, std::span<const gpu::Buffer> pages);
+
+/// The instance flags that a material gives.
+std::uint32_t instance_flags(const scene::Material& material);
+
+void add_features(Features& features, const scene::Material& material);
+
+}  // namespace tripod::render

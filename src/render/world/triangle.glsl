@@ -1,0 +1,151 @@
+// From a triangle's id to its corners, and from a point on the screen to its place among them.
+// The kernel's parameters must have `world` and `camera`. EXPANDED is set if the scene has points, lines or splats.
+
+const float line_width = 1.0;
+const float point_size = 2.0;
+/// A splat is cut off this many standard deviations out.
+const float splat_reach = 3.5;
+
+struct Triangle {
+  uvec3 vertices;
+  uvec3 normals;  // Packed.
+  mat3 local;     // Corners in the geometry's space.
+  mat3 corners;   // Relative to the eye.
+  mat3x4 clip;
+};
+
+/// `precise` throughout: a vertex shared by two triangles must land on the same bits in both.
+vec3 relative_origin(Instance instance, vec3 eye, vec3 eye_low) {
+  precise vec3 origin = (instance.origin - eye) + (instance.origin_low - eye_low);
+  return origin;
+}
+
+vec3 place(mat3 basis, vec3 origin, vec3 v) {
+  precise vec3 placed = basis[0] * v.x + basis[1] * v.y + basis[2] * v.z + origin;
+  return placed;
+}
+
+vec4 project(mat4 m, vec3 v) {
+  precise vec4 clip = m[0] * v.x + m[1] * v.y + m[2] * v.z + m[3];
+  return clip;
+}
+
+vec3 load_position(ConstLongs vertices, uint vertex, out uint normal) {
+  uvec2 rest = unpackUint2x32(vertices.at[2 * vertex + 1]);
+  normal = rest.y;
+  return vec3(unpack_floats(vertices.at[2 * vertex]), uintBitsToFloat(rest.x));
+}
+
+#if EXPANDED
+/// A corner of the square [-1, 1]^2, for the two triangles that a point, line or splat is drawn as.
+vec2 quad_corner(uint triangle, int corner) {
+  vec2 first_half = vec2(corner == 0 ? -1 : 1, corner == 2 ? 1 : -1);
+  return (triangle & 1) == 0 ? first_half : -first_half;
+}
+
+/// A square root of a Gaussian's covariance on the screen (Zwicker et al. 2001), widened so that it covers a pixel.
+mat2 splat_footprint(Instance instance, ConstFloats axes, uint vertex, vec4 centre) {
+  vec3 covariance = vec3(0.3, 0, 0.3);
+  for (uint i = vertex * 9; i < vertex * 9 + 9; i += 3) {
+    vec4 step = P.camera.to_clip * vec4(instance.basis * vec3(axes.at[i], axes.at[i + 1], axes.at[i + 2]), 0);
+    vec2 axis = (step.xy - centre.xy / centre.w * step.w) / centre.w;
+    covariance += axis.xxy * axis.xyy;
+  }
+  float xx = sqrt(covariance.x), xy = covariance.y / xx;
+  return mat2(xx, xy, 0, sqrt(max(covariance.z - xy * xy, 0.0)));
+}
+
+void expand(inout Triangle t, Instance instance, Geometry geometry, uint index) {
+  mat2 extent = mat2(0.5 * point_size);
+  if (geometry.topology == topology_lines) {
+    vec2 along = (t.clip[1].xy * t.clip[0].w - t.clip[0].xy * t.clip[1].w) * quad_corner(index, 1).x;
+    extent = mat2(vec2(0), safe_normalize(vec3(-along.y, along.x, 0)).xy * (0.5 * line_width));
+  } else if (geometry.topology == topology_splats) {
+    extent = splat_footprint(instance, geometry.splat_axes, t.vertices.x, t.clip[0]) * splat_reach;
+  }
+  [[unroll]] for (int i = 0; i < 3; ++i) t.clip[i].xy += extent * quad_corner(index, i) * t.clip[i].w;
+}
+#endif
+
+uvec3 load_indices(Geometry geometry, uint index) {
+  uvec3 places = 3 * index + uvec3(0, 1, 2);
+#if EXPANDED
+  if (geometry.topology != topology_triangles) {
+    places = geometry.topology == topology_lines ? uvec3(index, index ^ 1, index ^ 1) : uvec3(index / 2);
+  }
+#endif
+  return uvec3(geometry.indices.at[places.x], geometry.indices.at[places.y], geometry.indices.at[places.z]);
+}
+
+/// `index` counts within the instance's geometry.
+Triangle load_triangle(Instance instance, Geometry geometry, uint index) {
+  Triangle t;
+  t.vertices = load_indices(geometry, index);
+  vec3 origin = relative_origin(instance, P.camera.eye, P.camera.eye_low);
+  [[unroll]] for (int i = 0; i < 3; ++i) {
+    t.local[i] = load_position(geometry.vertices, t.vertices[i], t.normals[i]);
+    t.corners[i] = place(instance.basis, origin, t.local[i]);
+    t.clip[i] = project(P.camera.to_clip, t.corners[i]);
+  }
+#if EXPANDED
+  if (geometry.topology != topology_triangles) expand(t, instance, geometry, index);
+#endif
+  return t;
+}
+
+uint instance_of(uint id) { return P.world.cluster_instances.at[id / cluster_triangles]; }
+uint index_in(Instance instance, uint id) { return id - instance.first_cluster * cluster_triangles; }
+
+/// For r = (x, y, 1) in pixels, the weights of the second and third corners are (r.u, r.v) / r.n, and w is volume / r.n:
+/// a ray-plane intersection in clip space, which holds for corners behind the eye too.
+struct ScreenPlane {
+  vec3 u;
+  vec3 v;
+  vec3 n;
+  float volume;
+};
+
+ScreenPlane screen_plane(mat3x4 clip) {
+  vec3 origin = clip[0].xyw, first = clip[1].xyw - origin, second = clip[2].xyw - origin;
+  // Products of three lengths would leave a float's range in very small and very large scenes.
+  float scale = 1.0 / max3(max(abs(first), abs(second)));
+  first *= scale;
+  second *= scale;
+  vec3 n = cross(first, second);
+  return ScreenPlane(cross(second, origin * scale), cross(origin * scale, first), n, dot(n, origin));
+}
+
+/// Perspective-correct weights of the three corners, and their change over one pixel.
+struct Weights {
+  vec3 at;
+  vec3 dx;
+  vec3 dy;
+};
+
+Weights weights_at(ScreenPlane plane, vec2 point) {
+  vec3 r = vec3(point, 1);
+  float denominator = dot(r, plane.n);
+  float inverse = abs(denominator) > 1e-30 ? 1.0 / denominator : 0.0;
+  vec2 b = vec2(dot(r, plane.u), dot(r, plane.v)) * inverse;
+  vec2 dx = (vec2(plane.u.x, plane.v.x) - b * plane.n.x) * inverse;
+  vec2 dy = (vec2(plane.u.y, plane.v.y) - b * plane.n.y) * inverse;
+  // Coverage was decided on snapped corners, so on a sliver the point can lie well outside.
+  b = clamp(b, -1.0, 2.0);
+  return Weights(vec3(1.0 - b.x - b.y, b), vec3(-dx.x - dx.y, dx), vec3(-dy.x - dy.y, dy));
+}
+
+/// Columns: the texture coordinate, and its change over one pixel in x and in y.
+mat3x2 interpolate_uv(Geometry geometry, uvec3 vertices, uint set, Weights w) {
+  if (set >= geometry.uv_sets) return mat3x2(0);
+  uvec3 i = vertices + set * geometry.vertex_count;
+  vec2 origin = unpack_floats(geometry.uvs.at[i.x]);
+  mat2 edges = mat2(unpack_floats(geometry.uvs.at[i.y]) - origin, unpack_floats(geometry.uvs.at[i.z]) - origin);
+  return mat3x2(origin + edges * w.at.yz, edges * w.dx.yz, edges * w.dy.yz);
+}
+
+vec4 interpolate_color(Geometry geometry, uvec3 vertices, vec3 w) {
+  if (is_null(geometry.colors)) return vec4(1);
+  vec4 origin = unpack_halves(geometry.colors.at[vertices.x]);
+  return max(origin + (unpack_halves(geometry.colors.at[vertices.y]) - origin) * w.y +
+             (unpack_halves(geometry.colors.at[vertices.z]) - origin) * w.z, 0.0);
+}
