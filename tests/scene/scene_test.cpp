@@ -40,6 +40,13 @@ TEST(Hierarchy, ALongChainOfNodesLoads) {
   EXPECT_EQ(place_nodes(load_gltf(model.write("chain.gltf", text + "{}]}"))).world.back()[3].x, length - 1);
 }
 
+TEST(Json, ALargeNumberMayBeWrittenAsAnInteger) {
+  const Model model;
+  const auto path =
+      model.write("far.gltf", R"({"asset": {"version": "2.0"}, "nodes": [{"scale": [1, 1, -100000000000000000000]}]})");
+  EXPECT_EQ(load_gltf(path).nodes[0].scale.z, -1e20);
+}
+
 TEST(Hierarchy, ASceneIsChosenByNameOrIndex) {
   Model model;
   model.set("/nodes/1", "{}").set("/scenes/1", R"({"name": "Night", "nodes": [1, 1]})").set("/scene", 1);

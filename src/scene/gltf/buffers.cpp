@@ -83,7 +83,7 @@ Blob decompress(Json json, const Blob& compressed, const Allowance& allowance) {
 
 void Allowance::spend(std::uint64_t bytes, Json where) const {
   const std::uint64_t limit = limits::decoded_bytes_base + input_ * limits::decoded_bytes_per_input_byte;
-  if ((spent_ += bytes) <= limit) return;
+  if (spent_.fetch_add(bytes) + bytes <= limit) return;
   where.refuse("the decoded data would pass the limit of {} MiB for a model of {} bytes", limit >> 20, input_);
 }
 

@@ -71,7 +71,7 @@ std::uint64_t claimed_elements(draco::DecoderBuffer buffer) {
 std::unique_ptr<draco::PointCloud> decode(Bytes bytes, Json where, const Allowance& allowance) {
   constexpr std::uint64_t working_bytes_per_element = 48;
   draco::DecoderBuffer buffer;
-  buffer.Init(text_of(bytes).data(), bytes.size());
+  buffer.Init(reinterpret_cast<const char*>(bytes.data()), bytes.size());
   try {
     allowance.spend(claimed_elements(buffer) * working_bytes_per_element, where);
     auto result = draco::Decoder().DecodePointCloudFromBuffer(&buffer);

@@ -97,7 +97,7 @@ std::optional<fs::path> Files::locate(Json uri) {
   for (const std::string& name : names) {
     const std::optional<fs::path> match = match_ignoring_case(folder_, name, uri);
     if (!match) continue;
-    const fs::path path = confined(*match);
+    fs::path path = confined(*match);
     notes_.add({"letter_case_matches", uri,
                 std::format(R"("{}" differs in letter case from the file that was read, "{}")", uri.text(),
                             path.lexically_relative(folder_).string())});

@@ -47,8 +47,7 @@ struct JsonDocument::Parsed {
 JsonDocument::JsonDocument(std::string_view text) : parsed_(std::make_shared<Parsed>()) {
   dom::parser parser;
   dom::element root;
-  parser.number_as_string(
-      true);  // Integers too long for 64 bits turn up in `extras` and in bounds, which are not read.
+  parser.number_as_string(true);  // JavaScript writes 1e20 as an integer, too long for 64 bits.
   simdjson::error_code error = parser.allocate(text.size(), limits::json_depth + 1);
   if (!error) error = parser.parse_into_document(parsed_->document, text.data(), text.size()).get(root);
   if (error) {
@@ -101,7 +100,10 @@ std::vector<std::pair<std::string_view, Json>> Json::members() const {
 
 double Json::number() const {
   constexpr double largest = std::numeric_limits<float>::max();
-  const auto value = get<double>("a finite number");
+  const auto element = std::bit_cast<dom::element>(value_);
+  const double value = *this && element.is_bigint()
+                           ? std::strtod(std::string(element.get_bigint().value()).c_str(), nullptr)
+                           : get<double>("a finite number");
   // The largest float, written to eight digits, reads as slightly more.
   if (std::abs(value) > largest * 1.000001) refuse("{} is too large for a 32-bit float", value);
   return std::clamp(value, -largest, largest);

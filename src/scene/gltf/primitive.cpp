@@ -50,7 +50,7 @@ class PrimitiveDecoder {
     return compressed != draco_.attributes.end() ? compressed->second : accessors_.at(attributes_[name]);
   }
 
-  const Accessor& per_vertex(const Accessor& accessor, std::string_view name) const {
+  Accessor per_vertex(Accessor accessor, std::string_view name) const {
     if (accessor.count == vertex_count_) return accessor;
     json_.refuse("{} has {} elements, but the primitive has {} vertices", name, accessor.count, vertex_count_);
   }

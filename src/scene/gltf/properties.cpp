@@ -7,7 +7,8 @@ namespace {
 
 template <auto member, class Object>
 std::span<float> field(Object& object) {
-  return {reinterpret_cast<float*>(&(object.*member)), sizeof(object.*member) / sizeof(float)};
+  constexpr std::size_t bytes = sizeof(object.*member);
+  return {reinterpret_cast<float*>(&(object.*member)), bytes / sizeof(float)};
 }
 
 constexpr Range unit{0, 1};
