@@ -14,7 +14,7 @@ include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer uses only those before it.
-foreach(layer base image scene graph gpu render)
+foreach(layer base image scene sim graph gpu render script)
   add_subdirectory(src/${layer})
 endforeach()
 

@@ -22,4 +22,12 @@ inline constexpr std::uint32_t attribute_sets = 32;
 inline constexpr std::uint64_t decoded_bytes_base = 256 << 20;
 inline constexpr std::uint64_t decoded_bytes_per_input_byte = 1024;
 
+/// Lua instructions in one call of a script: its load, or one hook in one frame.
+inline constexpr std::uint64_t script_instructions = 500'000'000;
+/// What Lua holds, with the nodes, meshes and programs that scripts make.
+inline constexpr std::uint64_t script_bytes = 1 << 30;
+/// Of each: passes in a frame, targets, views, counters, features, and capture requests in a frame.
+inline constexpr std::uint32_t script_declarations = 1024;
+inline constexpr int shape_segments = 1024;
+
 }  // namespace tripod::limits
