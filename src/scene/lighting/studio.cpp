@@ -59,14 +59,16 @@ double backdrop(double height) {
 }  // namespace
 
 Panorama studio() {
-  const std::array<SoftBox, 6> boxes{{
+  const std::array<SoftBox, 8> boxes{{
       // azimuth, elevation, half width, half height, feather, radiance
-      {-22, 32, 0.40, 0.32, 0.35, 8.0},   // Key.
-      {72, 10, 0.34, 0.50, 0.45, 2.2},    // Fill.
-      {158, 20, 0.17, 0.55, 0.40, 7.5},   // Rim, on the right.
-      {-122, 12, 0.18, 0.55, 0.40, 4.5},  // Rim, on the left.
-      {200, 74, 0.50, 0.30, 0.55, 1.1},   // Top.
-      {-5, -8, 1.80, 0.75, 1.00, 0.35},   // A bounce card, for flat metal that faces the camera.
+      {-22, 38, 0.40, 0.32, 0.35, 7.6},   // Key.
+      {72, 14, 0.34, 0.50, 0.45, 1.9},    // Fill.
+      {158, 24, 0.17, 0.55, 0.40, 7.0},   // Rim, on the right.
+      {-122, 14, 0.18, 0.55, 0.40, 4.2},  // Rim, on the left.
+      {200, 74, 0.50, 0.30, 0.55, 2.0},   // Top.
+      {-5, -4, 1.20, 0.55, 1.00, 0.25},   // A bounce card, for flat metal that faces the camera.
+      {-35, -24, 0.26, 0.50, 0.90, 1.3},  // Two low reflectors, for upright metal seen from above.
+      {100, -24, 0.20, 0.50, 0.90, 0.9},
   }};
 
   Panorama result(512);
