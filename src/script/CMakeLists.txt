@@ -1,5 +1,5 @@
 pkg_check_modules(lua REQUIRED IMPORTED_TARGET lua>=5.5)
-tripod_layer(script PUBLIC tripod_scene tripod_graph PRIVATE PkgConfig::lua)
+tripod_layer(script PUBLIC tripod_scene tripod_graph PRIVATE tripod_sim PkgConfig::lua)
 
 tripod_embed(tripod_script script_source . sandbox.lua)
 file(GLOB_RECURSE features CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/features/*.lua ${PROJECT_SOURCE_DIR}/features/*.glsl)

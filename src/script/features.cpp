@@ -49,7 +49,9 @@ void Features::add(const std::filesystem::path& file_or_name) {
 }
 
 void Features::add(const Source& source, const Value& parameters) {
+  if (!loading_.insert(&source).second) fail("{} adds itself, or failed earlier", source.name);
   const auto [globals, result] = sources_.run(source);
+  loading_.erase(&source);
   with_context(source.name, [&] {
     if (!result.is_nil() && !result.is_table()) result.reject("the script to return a table, or nothing");
     const Value hooks = result.is_nil() ? Table(state_).value() : result;

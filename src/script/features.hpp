@@ -36,6 +36,7 @@ class Features {
   Registry& registry_;
   FrameBuilder& builder_;
   std::vector<Feature> features_;
+  std::set<const Source*> loading_;
 };
 
 }  // namespace tripod::script

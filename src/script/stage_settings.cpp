@@ -1,6 +1,7 @@
 // The camera, the environment and the rest of a scene script's choices, which the operator's options override.
 #include "script/camera.hpp"
 #include "script/stage.hpp"
+#include "sim/walk.hpp"
 
 namespace tripod::script {
 namespace {
@@ -47,8 +48,7 @@ void choose_settings(Stage& stage, const Value& table) {
                                setting(stage, "orbit", "orbit"), setting(stage, "turntable", "turntable"),
                                setting(stage, "spawn", "spawn"), setting(stage, "animation", "animation")});
   fields.push_back({"walk", [&](Value value) {
-                      const bool is_legs =
-                          value.text().find_first_not_of("0123456789+-.:;eE \t\r\n") == std::string::npos;
+                      const bool is_legs = sim::is_plain_legs(value.text());
                       stage.settings["walk"] = is_legs ? value.text() : stage.sources.resolve(value.text()).native();
                     }});
   read_fields(table, fields);

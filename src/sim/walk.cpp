@@ -110,13 +110,15 @@ Walk parse_walk(std::string_view text) {
   return walk;
 }
 
+bool is_plain_legs(std::string_view text) {
+  return text.find_first_not_of("0123456789+-.:;eE \t\r\n") == std::string_view::npos;
+}
+
 Walk load_walk(const std::string& legs_or_path) {
-  // Plain legs are never taken for a file, so what a command means does not depend on the folder it is run in.
-  const bool plain_legs = legs_or_path.find_first_not_of("0123456789+-.:;eE \t\r\n") == std::string::npos;
   std::error_code ignored;
   const bool mistyped_legs =
       legs_or_path.find_first_of(":;") != std::string::npos && !std::filesystem::exists(legs_or_path, ignored);
-  if (plain_legs || mistyped_legs) return parse_walk(legs_or_path);
+  if (is_plain_legs(legs_or_path) || mistyped_legs) return parse_walk(legs_or_path);
   const Blob text = read_file(legs_or_path);
   return with_context(legs_or_path, [&] { return parse_walk(text_of(text)); });
 }

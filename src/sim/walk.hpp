@@ -21,6 +21,9 @@ Walker parse_spawn(std::string_view text);
 /// `#` begins a comment, `spawn X,Y,Z,YAW` may come before the legs, and a recording opens with its version.
 Walk parse_walk(std::string_view text);
 
+/// Such text is never taken for a file, so what a command means does not depend on the folder it is run in.
+bool is_plain_legs(std::string_view text);
+
 /// The value of --walk: legs, or the path of a file of them.
 Walk load_walk(const std::string& legs_or_path);
 

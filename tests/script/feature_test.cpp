@@ -95,6 +95,8 @@ TEST_F(Script, MistakesNameTheLineAndSuggestTheFix) {
   EXPECT_THAT(error_of_pass("kind = 'draw', points = {0,0,0}, indices = {0}"), HasSubstr("count from 1"));
   EXPECT_THAT(error_of_pass("debugChannel = 1, materal = 1"), HasSubstr("did you mean \"material\"?"));
   EXPECT_THAT(error_of_pass(""), HasSubstr("program: expected the result of renderer.program, got nil"));
+  write("loop.lua", "scene.feature('loop.lua')");
+  EXPECT_THAT(error_of("scene.feature('loop.lua')"), HasSubstr("loop.lua adds itself"));
   EXPECT_THAT(error_of("return { rendr = print }"), HasSubstr("did you mean \"render\"?"));
   EXPECT_THAT(error_of("\n('%d'):format('x')"), HasSubstr(".lua:2: bad argument"));
   EXPECT_THAT(error_of("renderer.captureView.register('../x')"), HasSubstr("expected a name"));
