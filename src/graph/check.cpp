@@ -64,6 +64,7 @@ void check_declaration(const Pass& pass, Findings& findings) {
 
 std::vector<std::string> Findings::messages() const {
   std::vector<std::string> all;
+  all.reserve(violations.size() + unbound_previous.size() + unreachable.size());
   for (const auto& finding : violations) all.push_back(finding.message);
   for (const auto& finding : unbound_previous) all.push_back(finding.message);
   for (const auto& finding : unreachable) all.push_back(finding.message);

@@ -137,6 +137,7 @@ int Registry::list_views() const {
 const Registry::ViewEntry& Registry::view(std::string_view name) const {
   if (const auto found = channels_.find(name); found != channels_.end()) return views_[found->second];
   std::vector<std::string_view> known;
+  known.reserve(views_.size());
   for (const ViewEntry& entry : views_) known.push_back(entry.view.name);
   fail("{}", unknown_name("view", name, known));
 }
