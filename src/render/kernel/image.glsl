@@ -1,5 +1,5 @@
 // Images are plain buffers filtered in arithmetic, so no device's texture unit has a say in a pixel.
-#include "kernel/kernel.glsl"
+#include "render/kernel/kernel.glsl"
 
 /// The same image with a format known at compile time, which leaves one branch of each function below.
 Image with_format(Image image, uint format) { return Image(image.address, image.size, format, 0); }

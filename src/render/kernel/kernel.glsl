@@ -1,5 +1,5 @@
 // What every kernel starts from. The host defines SOFTWARE and GROUP_SIZE.
-#include "kernel/shared.h"
+#include "render/kernel/shared.h"
 
 layout(local_size_x = GROUP_SIZE) in;
 
@@ -37,17 +37,7 @@ uint group_index() {
 #define WITH_UNIFORM(name, value, statement) { uint name = value; statement; }
 #endif
 
-/// Reserves `count` consecutive slots of a list with one atomic per subgroup, and returns the first.
-uint allocate(Uints counters, uint counter, uint count) {
-  uint total = subgroupAdd(count);
-  uint first = 0;
-  if (subgroupElect() && total > 0) first = atomicAdd(counters.at[counter], total);
-  return subgroupBroadcastFirst(first) + subgroupExclusiveAdd(count);
-}
-
-bool is_null(ConstUints pointer) { return uint64_t(pointer) == 0; }
-bool is_null(ConstLongs pointer) { return uint64_t(pointer) == 0; }
-bool is_null(ConstFloats pointer) { return uint64_t(pointer) == 0; }
+#define is_null(pointer) (uint64_t(pointer) == 0)
 
 vec2 unpack_floats(uint64_t pair) { return uintBitsToFloat(unpackUint2x32(pair)); }
 uint64_t pack_floats(vec2 pair) { return packUint2x32(floatBitsToUint(pair)); }

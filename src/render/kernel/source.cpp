@@ -86,7 +86,8 @@ std::string assemble(const KernelSource& source) {
   std::string text(header);
   for (const auto& [name, value] : source.defines) text += std::format("#define {} {}\n", name, value);
   std::set<std::string_view> seen;
-  append_file(text, source.file, seen);
+  const std::string file = "render/" + source.file;
+  append_file(text, file, seen);
   return source.user_code.empty() ? text : text + hide_names(text) + source.user_code;
 }
 

@@ -1,5 +1,5 @@
 // A compute pass: a procedure run for each pixel of its extent.
-#include "passes/program.glsl"
+#include "render/passes/program.glsl"
 
 void compute(ivec2 pixel);
 

@@ -1,5 +1,5 @@
-#include "kernel/image.glsl"
-#include "passes/pass.h"
+#include "render/kernel/image.glsl"
+#include "render/passes/pass.h"
 
 PARAMETERS(ExportParameters)
 

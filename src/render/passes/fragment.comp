@@ -1,5 +1,5 @@
 // A fragment pass: a function of each pixel of the output.
-#include "passes/program.glsl"
+#include "render/passes/program.glsl"
 
 vec4 fragment(vec2 uv);
 

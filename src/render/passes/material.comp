@@ -2,9 +2,9 @@
 //   TEST_SCENE  drops those behind the scene's opaque surfaces.
 //   TEST_EQUAL  drops those that do not lie in the plane of the nearest.
 //   OVERLAPS    counts, for each node, the pixels where it is one of several fragments.
-#include "passes/program.glsl"
-#include "raster/samples.glsl"
-#include "shade/surface.glsl"
+#include "render/passes/program.glsl"
+#include "render/raster/samples.glsl"
+#include "render/shade/surface.glsl"
 
 vec4 fragment(Surface s);
 
@@ -13,7 +13,7 @@ vec4 fragment(Surface s);
 const float depth_tolerance = 2e-5;
 
 Surface surface_of(uint index, ivec2 pixel) {
-  return surface_at(id_of(P.fragments.keys.at[index]), pixel, centroid(samples_of(P.fragments.places.at[index])));
+  return surface_at(id_of(P.fragments.keys.at[index]), pixel, centroid_of(samples_of(P.fragments.places.at[index])));
 }
 
 bool coplanar(Surface s, Surface front) {

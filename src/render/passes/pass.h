@@ -1,6 +1,6 @@
 #pragma once
 
-#include "raster/raster.h"
+#include "render/raster/raster.h"
 
 SHARED_BEGIN
 

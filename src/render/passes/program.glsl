@@ -1,9 +1,9 @@
 // What a feature's GLSL is given, and how its results reach the outputs. The host defines BLEND, OUTPUTS and, an
 // octal digit each, their FORMATS; and it appends tripod_bind(), which sets the slots and parameters, and the
 // feature's code.
-#include "kernel/color.glsl"
-#include "kernel/image.glsl"
-#include "passes/pass.h"
+#include "render/kernel/color.glsl"
+#include "render/kernel/image.glsl"
+#include "render/passes/pass.h"
 
 PARAMETERS(PassParameters)
 

@@ -1,5 +1,5 @@
 // A thread per row of tiles of a queued triangle: links the triangle into the tiles of that row that it may touch.
-#include "raster/edges.glsl"
+#include "render/raster/edges.glsl"
 
 void bin_row(uvec2 job) {
   Record r = load_record(job.x);
@@ -19,7 +19,7 @@ void bin_row(uvec2 job) {
   int last = min(int(floor((right - 16.0) / tile_extent)), P.tile_counts.x - 1);
 
   uint count = uint(max(last - first + 1, 0));
-  uint link = allocate(P.counters, counter_links, count);
+  uint link = allocate(counter_links, count);
   if (link + count > P.link_capacity || link + count < link) return;
   for (int column = first; column <= last; ++column, ++link) {
     uint next = atomicExchange(P.tiles.at[tile_index(ivec2(column, row)) * tile_words + (job.y & 3)], link + 1);

@@ -1,6 +1,6 @@
 // Cuts the few triangles that cross the near plane, the far plane or the guard band (Sutherland and Hodgman 1974).
 #define DRAWS_SMALL 0
-#include "raster/emit.glsl"
+#include "render/raster/emit.glsl"
 
 const int max_corners = 3 + clip_plane_count;
 
@@ -37,7 +37,7 @@ void clip_triangle(uint id) {
 
   bool drawn = false;
   for (int i = 2; i < count; ++i) drawn = emit(mat3x4(corners[0], corners[i - 1], corners[i]), whole, id, instance.flags) || drawn;
-  allocate(P.counters, counter_triangles, uint(drawn));
+  allocate(counter_triangles, uint(drawn));
 }
 
 void main() {

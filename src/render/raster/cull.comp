@@ -1,10 +1,11 @@
 // Lists the clusters that may touch the window.
-#include "kernel/kernel.glsl"
-#include "raster/raster.h"
+#include "render/kernel/kernel.glsl"
+#include "render/raster/raster.h"
 
 PARAMETERS(RasterParameters)
 
-#include "world/triangle.glsl"
+#include "render/raster/allocate.glsl"
+#include "render/world/triangle.glsl"
 
 /// `box` holds the three half-axes and the centre, in clip space.
 bool outside(vec4 plane, mat4 box) {
@@ -32,6 +33,6 @@ bool may_be_visible(uint cluster) {
 
 void main() {
   FOR_EACH_ITEM(cluster, P.world.cluster_count) {
-    if (may_be_visible(cluster)) P.visible_clusters.at[allocate(P.counters, counter_clusters, 1)] = cluster;
+    if (may_be_visible(cluster)) P.visible_clusters.at[allocate(counter_clusters, 1)] = cluster;
   }
 }

@@ -1,6 +1,6 @@
 // The alpha test, at each sample, so that the edges of leaves and fences are antialiased too.
-#include "world/texture.glsl"
-#include "world/triangle.glsl"
+#include "render/world/texture.glsl"
+#include "render/world/triangle.glsl"
 
 /// Those of `samples` at which the triangle has no hole. `corner` is the pixel's, from the picture's centre.
 uint cut_out(uint id, vec2 corner, uint samples) {
@@ -8,7 +8,7 @@ uint cut_out(uint id, vec2 corner, uint samples) {
   Geometry geometry = P.world.geometries.at[instance.geometry];
   Material material = P.world.materials.at[instance.material];
   Triangle t = load_triangle(instance, geometry, index_in(instance, id));
-  vec2 centre = centroid(samples);
+  vec2 centre = centroid_of(samples);
   Weights weights = weights_at(screen_plane(t.clip), corner + centre);
   float alpha = material.base_color.a * interpolate_color(geometry, t.vertices, weights.at).a;
   if (material.texture_count == 0 || P.world.textures.at[material.first_texture].slot != slot_base_color) {

@@ -1,8 +1,10 @@
 // Coverage and depth of a snapped triangle: fixed-point edge functions with a top-left rule (Pineda 1988), so that
 // triangles which share an edge cover each sample on it exactly once.
-#include "raster/samples.glsl"
+#include "render/raster/samples.glsl"
 
 PARAMETERS(RasterParameters)
+
+#include "render/raster/allocate.glsl"
 
 /// Corners are in subpixels from the window's corner, wound so that the area is positive.
 struct Record {

@@ -1,7 +1,7 @@
 // Snaps a triangle that needs no more clipping, and sends it down one of two routes: a small one writes its samples at
 // once with atomics, and any other is queued for the tiles that it touches.
-#include "raster/edges.glsl"
-#include "world/triangle.glsl"
+#include "render/raster/edges.glsl"
+#include "render/world/triangle.glsl"
 
 /// The most pixels, each way, of a small triangle. Atomics are cheap on a GPU and dear on a CPU.
 const int small_size = SOFTWARE != 0 ? 4 : 12;
@@ -56,8 +56,8 @@ void draw_small(Record r, ivec2 low, ivec2 high) {
 
 void queue_for_tiles(Record r, int first_row, int last_row, uint list) {
   uint rows = uint(last_row - first_row + 1);
-  uint record = allocate(P.counters, counter_records, 1);
-  uint first = allocate(P.counters, counter_rows, rows);
+  uint record = allocate(counter_records, 1);
+  uint first = allocate(counter_rows, rows);
   if (record >= P.record_capacity || first + rows > P.row_capacity) return;
   store_record(record, r);
   for (uint i = 0; i < rows; ++i) P.rows.at[first + i] = packUint2x32(uvec2(record, (uint(first_row) + i) << 2 | list));

@@ -1,7 +1,7 @@
 // What the rasteriser's kernels share, and the list of fragments that they leave for shading.
 #pragma once
 
-#include "world/world.h"
+#include "render/world/world.h"
 
 SHARED_BEGIN
 

@@ -1,6 +1,6 @@
 // Where a pixel's SAMPLES (1 or 4) coverage samples lie, and how a fragment names them.
-#include "kernel/kernel.glsl"
-#include "raster/raster.h"
+#include "render/kernel/kernel.glsl"
+#include "render/raster/raster.h"
 
 #define FOR_EACH_SAMPLE(s) [[unroll]] for (int s = 0; s < SAMPLES; ++s)
 
@@ -14,7 +14,7 @@ uint id_of(uint64_t key) { return ~unpackUint2x32(key).x; }
 uint64_t make_key(float depth, uint id) { return packUint2x32(uvec2(~id, floatBitsToUint(depth))); }
 
 /// The mean of the covered samples, from the pixel's corner. Unlike the centre, it always lies on the triangle.
-vec2 centroid(uint samples) {
+vec2 centroid_of(uint samples) {
   vec3 sum = vec3(0);
   FOR_EACH_SAMPLE(s) sum += covers(samples, s) ? vec3(sample_offset(s), 8) : vec3(0);
   return sum.xy / sum.z;

@@ -1,6 +1,6 @@
 // A group per visible cluster, a thread per triangle.
 #define DRAWS_SMALL 1
-#include "raster/emit.glsl"
+#include "render/raster/emit.glsl"
 
 /// Returns whether the triangle was drawn here; one that crosses a plane is left to the clipping kernel.
 bool set_up(mat3x4 clip, uint id, uint flags) {
@@ -36,5 +36,5 @@ void main() {
       drawn += uint(set_up(t.clip, cluster * cluster_triangles + i, instance.flags));
     }
   }
-  allocate(P.counters, counter_triangles, drawn);
+  allocate(counter_triangles, drawn);
 }

@@ -1,8 +1,8 @@
 // A thread per pixel: finds the nearest surface at each sample among the tile's triangles, and lists the fragments.
 // Which surface wins depends only on its key, never on the order of the lists.
 // CUTOUT and LAYERS are set if there can be triangles of those kinds.
-#include "raster/edges.glsl"
-#include "raster/cutout.glsl"
+#include "render/raster/edges.glsl"
+#include "render/raster/cutout.glsl"
 
 const uint no_triangle = ~0u;
 /// A layer this close behind a solid surface, relative to its depth key, is a decal on it and is seen.
@@ -116,7 +116,7 @@ uvec2 list_fragments() {
   layers = take_layers(false, 0);
 #endif
   uint count = solids + layers;
-  uint first = allocate(P.counters, counter_fragments, count);
+  uint first = allocate(counter_fragments, count);
   if (first + count > P.fragments.capacity || first + count < first) return uvec2(0);
 #if LAYERS
   if (layers > 0) take_layers(true, first);
@@ -166,5 +166,5 @@ void main() {
       }
     }
   }
-  allocate(P.counters, counter_covered_pixels, covered);
+  allocate(counter_covered_pixels, covered);
 }

@@ -1,5 +1,5 @@
 // Reads the prefiltered environment. The kernel's parameters must have `environment`.
-#include "world/packing.h"
+#include "render/world/packing.h"
 
 vec3 load_rgb9e5(uint index) {
   int bits = int(P.environment.texels.at[index]);

@@ -1,10 +1,10 @@
 // The finish on its own, for frames in which other passes come between the scene and the picture.
-#include "kernel/kernel.glsl"
-#include "shade/shade.h"
+#include "render/kernel/kernel.glsl"
+#include "render/shade/shade.h"
 
 PARAMETERS(FinishParameters)
 
-#include "shade/finish.glsl"
+#include "render/shade/finish.glsl"
 
 void main() {
   FOR_EACH_ITEM(i, uint(P.target.size.x * P.target.size.y)) {

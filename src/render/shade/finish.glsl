@@ -1,6 +1,6 @@
 // From premultiplied linear light to the picture. The kernel's parameters must have `finish`.
-#include "kernel/color.glsl"
-#include "kernel/image.glsl"
+#include "render/kernel/color.glsl"
+#include "render/kernel/image.glsl"
 
 /// Khronos PBR Neutral: base colours come out as they went in, and only highlights are compressed.
 vec3 tone_map_neutral(vec3 c) {

@@ -1,6 +1,6 @@
 // One level of the backdrop from the one before.
-#include "kernel/image.glsl"
-#include "shade/shade.h"
+#include "render/kernel/image.glsl"
+#include "render/shade/shade.h"
 
 PARAMETERS(HalveParameters)
 

@@ -1,5 +1,5 @@
 // Thin-film interference (Belcour and Barla 2017), as KHR_materials_iridescence specifies it.
-#include "shade/brdf.glsl"
+#include "render/shade/brdf.glsl"
 
 /// The eye's response, in linear sRGB, to light whose paths differ by `nanometres`: Gaussian fits of the Fourier
 /// transforms of the CIE colour matching functions.

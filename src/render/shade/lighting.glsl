@@ -1,9 +1,9 @@
 // Lights a surface by the environment and the punctual lights. Each material extension has a switch, set only if the
 // scene uses it.
-#include "shade/brdf.glsl"
-#include "shade/environment.glsl"
-#include "shade/iridescence.glsl"
-#include "shade/transmission.glsl"
+#include "render/shade/brdf.glsl"
+#include "render/shade/environment.glsl"
+#include "render/shade/iridescence.glsl"
+#include "render/shade/transmission.glsl"
 
 /// A point light on a perfect mirror would be an infinitely small, infinitely bright highlight.
 const float min_light_roughness = 0.045;

@@ -2,13 +2,13 @@
 //   SOLIDS_ONLY  leaves out the layers.
 //   OVER_SOURCE  the source is the solids as passes have since changed them, and the change shows through the layers.
 //   FINISH       goes straight on to the finished picture.
-#include "raster/samples.glsl"
-#include "shade/shade.h"
+#include "render/raster/samples.glsl"
+#include "render/shade/shade.h"
 
 PARAMETERS(ResolveParameters)
 
-#include "shade/environment.glsl"
-#include "shade/finish.glsl"
+#include "render/shade/environment.glsl"
+#include "render/shade/finish.glsl"
 
 /// `clearness` is how much of what lies behind the layers gets through them.
 vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {

@@ -1,11 +1,11 @@
 // A thread per fragment: each visible surface of a pixel is shaded once, at the centroid of the samples it covers.
-#include "raster/samples.glsl"
-#include "shade/shade.h"
+#include "render/raster/samples.glsl"
+#include "render/shade/shade.h"
 
 PARAMETERS(ShadeParameters)
 
-#include "shade/surface.glsl"
-#include "shade/lighting.glsl"
+#include "render/shade/surface.glsl"
+#include "render/shade/lighting.glsl"
 
 void store_value(uint fragment, vec4 value) {
   P.values.at[2 * fragment] = pack_floats(value.xy);
@@ -26,7 +26,7 @@ void shade(uint fragment) {
   }
 #endif
   if (samples_of(place) == 0) return;
-  Surface s = surface_at(id, P.window.origin + pixel_of(place), centroid(samples_of(place)));
+  Surface s = surface_at(id, P.window.origin + pixel_of(place), centroid_of(samples_of(place)));
   add_material(s);
   store_value(fragment, vec4(radiance(s), 1) * s.base_color.a);
 }

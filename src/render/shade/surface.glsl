@@ -1,8 +1,8 @@
 // A fragment's geometry and textured material inputs. Whatever a kernel does not use, the compiler removes.
 // UV_SETS is how many sets the materials use; EXTENDED_TEXTURES is set if any has more than the core five textures.
-#include "world/packing.h"
-#include "world/texture.glsl"
-#include "world/triangle.glsl"
+#include "render/world/packing.h"
+#include "render/world/texture.glsl"
+#include "render/world/triangle.glsl"
 
 struct Surface {
   vec3 position;

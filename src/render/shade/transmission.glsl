@@ -1,7 +1,7 @@
 // What is seen through a transmissive surface: the picture of everything else, displaced by refraction and blurred by
 // roughness.
-#include "kernel/image.glsl"
-#include "shade/environment.glsl"
+#include "render/kernel/image.glsl"
+#include "render/shade/environment.glsl"
 
 /// A cubic B-spline from four bilinear samples (Sigg and Hadwiger 2005): coarse levels show no blocks.
 vec4 sample_smooth(Image image, vec2 uv, float smoothing) {

@@ -1,7 +1,7 @@
 // Morphs and then skins one primitive's vertices.
-#include "kernel/kernel.glsl"
-#include "world/deform.h"
-#include "world/packing.h"
+#include "render/kernel/kernel.glsl"
+#include "render/world/deform.h"
+#include "render/world/packing.h"
 
 PARAMETERS(DeformParameters)
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "world/world.h"
+#include "render/world/world.h"
 
 SHARED_BEGIN
 

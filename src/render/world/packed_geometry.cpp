@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <bit>
-#include <cstring>
+#include <utility>
 #include <glm/gtc/packing.hpp>
 
 #include "base/parallel.hpp"

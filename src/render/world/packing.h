@@ -1,7 +1,7 @@
 // Unit vectors as two signed 16-bit octahedral coordinates (Cigolle et al. 2014). The axes are exact.
 #pragma once
 
-#include "kernel/shared.h"
+#include "render/kernel/shared.h"
 
 #ifdef __cplusplus
 #include <glm/common.hpp>

@@ -1,7 +1,7 @@
 // The scene as shaders see it.
 #pragma once
 
-#include "kernel/shared.h"
+#include "render/kernel/shared.h"
 
 SHARED_BEGIN
 

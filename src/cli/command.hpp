@@ -1,0 +1,50 @@
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "tripod/request.hpp"
+
+namespace tripod::cli {
+
+/// What was typed after a command's name.
+struct Arguments {
+  std::vector<std::string> positionals;  ///< One for each that the command declares; empty if left out.
+  Options own;                           ///< The command's own options.
+  Options flags;                         ///< Request options.
+  bool json = false;
+
+  std::optional<std::string> find(std::string_view name) const;
+  /// With the first positional as the scene.
+  Request request() const { return {.scene = positionals.front(), .flags = flags}; }
+};
+
+struct Positional {
+  std::string_view name;
+  std::string_view help;
+  bool required = true;
+};
+
+struct Command {
+  std::string_view name;
+  std::string_view summary;
+  std::string_view examples;
+  std::vector<Positional> positionals;
+  std::vector<OptionInfo> options;
+  /// The request options that it takes, by group or by name.
+  std::vector<std::string_view> request_options;
+  /// Prints its result and returns the exit code, or throws an Error.
+  std::function<int(const Arguments&)> run;
+};
+
+/// The groups of request options that describe a render, without those of its output.
+inline const std::vector<std::string_view> scene_options = {"size", "Time", "Camera", "Scene", "Look", "Machine"};
+
+Command capture_command();
+Command devices_command();
+Command info_command();
+
+/// Returns the command to run, or nothing if help or the version was asked for and has been printed.
+std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc, char** argv);
+
+}  // namespace tripod::cli

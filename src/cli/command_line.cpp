@@ -1,0 +1,72 @@
+#include <CLI/CLI.hpp>
+
+#include "base/error.hpp"
+#include "cli/command.hpp"
+#include "tripod/version.hpp"
+
+namespace tripod::cli {
+namespace {
+
+void add_option(CLI::App& app, const OptionInfo& info, Options& into) {
+  const std::string name(info.name);
+  const std::string spelling = (name == "output" ? "-o,--" : "--") + name;
+  const std::string help = info.default_value.empty() ? std::string(info.help) : std::format("{} Default: {}.", info.help, info.default_value);
+  CLI::Option* option = nullptr;
+  if (info.value.empty()) {
+    option = app.add_flag_function(spelling, [&into, name](std::int64_t count) { into.emplace_back(name, count > 0 ? "true" : "false"); }, help);
+  } else {
+    const auto keep = [&into, name](const std::string& value) { into.emplace_back(name, value); };
+    option = app.add_option_function<std::string>(spelling, keep, help)->type_name(std::string(info.value))->trigger_on_parse();
+  }
+  option->group(std::string(info.group.empty() ? "Options" : info.group));
+}
+
+void add_command(CLI::App& root, const Command& command, Arguments& arguments) {
+  CLI::App& app = *root.add_subcommand(std::string(command.name), std::string(command.summary));
+  app.footer(std::format("Examples:\n{}", command.examples));
+  arguments.positionals.resize(command.positionals.size());
+  for (std::size_t i = 0; i < command.positionals.size(); ++i) {
+    const Positional& positional = command.positionals[i];
+    app.add_option(std::string(positional.name), arguments.positionals[i], std::string(positional.help))->type_name("")->required(positional.required);
+  }
+  app.add_flag("--json", arguments.json, "Print one JSON object on standard output.");
+  for (const OptionInfo& info : command.options) add_option(app, info, arguments.own);
+  for (const OptionInfo& info : request_options()) {
+    const auto names_it = [&](std::string_view wanted) { return wanted == info.name || wanted == info.group; };
+    if (std::ranges::any_of(command.request_options, names_it)) add_option(app, info, arguments.flags);
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> Arguments::find(std::string_view name) const {
+  const auto found = std::ranges::find(own.rbegin(), own.rend(), name, &Options::value_type::first);
+  return found == own.rend() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc, char** argv) {
+  CLI::App root("Renders a glTF scene to the same pixels every time, with or without a GPU, and explains them.", "tripod");
+  root.set_version_flag("--version", std::format("tripod {}", version()));
+  root.get_formatter()->enable_footer_formatting(false);
+  root.require_subcommand(0, 1);
+  // Declaring every command's options would take longer than the rest of starting up, so only the named one gets them.
+  const auto chosen = std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
+  Arguments arguments;
+  if (chosen != commands.end()) {
+    add_command(root, *chosen, arguments);
+  } else {
+    for (const Command& command : commands) root.add_subcommand(std::string(command.name), std::string(command.summary));
+  }
+  try {
+    root.parse(argc, argv);
+  } catch (const CLI::Success& help) {
+    root.exit(help);
+    return std::nullopt;
+  } catch (const CLI::ParseError& error) {
+    fail("{} (`tripod {}--help` says more)", error.what(), chosen == commands.end() ? "" : std::format("{} ", chosen->name));
+  }
+  if (chosen == commands.end()) fail("no command was given\n{}", root.help());
+  return std::pair(&*chosen, std::move(arguments));
+}
+
+}  // namespace tripod::cli

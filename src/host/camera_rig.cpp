@@ -1,0 +1,114 @@
+#include "host/camera_rig.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/error.hpp"
+#include "base/portable_math.hpp"
+#include "scene/choose.hpp"
+
+namespace tripod::host {
+namespace {
+
+constexpr double default_fov = 45;
+/// A three-quarter view from a little above.
+constexpr Orbit default_orbit{.theta = 30, .phi = 70};
+constexpr double framing_margin = 1.04;
+
+/// Cosine and sine, exact at right angles.
+glm::dvec2 on_circle(double degrees) {
+  const double radians = glm::radians(std::fmod(degrees, 360));
+  const glm::dvec2 point(portable::cos(radians), portable::sin(radians));
+  return std::fmod(degrees, 90) == 0 ? glm::round(point) : point;
+}
+
+glm::dmat3 turn_about_y(double degrees) {
+  const glm::dvec2 turn = on_circle(degrees);
+  return {turn.x, 0, -turn.y, 0, 1, 0, turn.y, 0, turn.x};
+}
+
+glm::dmat3 orbit_axes(const Orbit& orbit) {
+  const glm::dvec2 tilt = on_circle(orbit.phi);
+  return turn_about_y(orbit.theta) * glm::dmat3(1, 0, 0, 0, tilt.y, -tilt.x, 0, tilt.x, tilt.y);
+}
+
+double half_height_of(double fov_radians) { return portable::tan(fov_radians / 2); }
+
+/// Fits the upright cylinder around the bounds, so that the distance suits every angle of a turntable.
+double framing_distance(const scene::Bounds& bounds, const glm::dvec3& target, double phi, double half_height, double aspect) {
+  if (bounds.radius() == 0) return 1;
+  const glm::dvec3 low = bounds.min - target, high = bounds.max - target, reach = glm::max(-low, high);
+  const double radius = glm::length(glm::dvec2(reach.x, reach.z));
+  const glm::dmat3 axes = orbit_axes({.phi = phi});
+  double distance = 0;
+  for (int degrees = 0; degrees < 360; degrees += 10) {
+    for (const double y : {low.y, high.y}) {
+      const glm::dvec3 seen = turn_about_y(degrees) * glm::dvec3(radius, y, 0) * axes;
+      const double extent = std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
+      distance = std::max(distance, seen.z + std::max(extent * framing_margin / half_height, 0.05 * bounds.radius()));
+    }
+  }
+  return distance;
+}
+
+/// The node that carries the camera of that name or index; the name may also be the node's.
+int camera_node(const scene::Scene& scene, const std::string& choice) {
+  const auto names = scene.cameras | std::views::transform(&scene::Camera::name) | std::ranges::to<std::vector>();
+  const auto named = std::ranges::find_if(scene.order, [&](int node) { return scene.nodes[node].camera >= 0 && scene.nodes[node].name == choice; });
+  if (named != scene.order.end() && !std::ranges::contains(names, choice)) return *named;
+  const int camera = scene::choose("camera", names, choice);
+  const auto carrier = std::ranges::find(scene.order, camera, [&](int node) { return scene.nodes[node].camera; });
+  if (carrier == scene.order.end()) fail("camera {} is on no node of this scene", camera);
+  return *carrier;
+}
+
+scene::Viewpoint from_file(const scene::Scene& scene, const std::string& choice) {
+  const int node = camera_node(scene, choice);
+  const scene::Camera& camera = scene.cameras[scene.nodes[node].camera];
+  const glm::dmat4 world = scene::place_nodes(scene).world[node];
+  const glm::dvec3 back(world[2]), right = glm::cross(glm::dvec3(world[1]), back);
+  if (glm::length(right) == 0) fail("the camera's node, {}, is scaled to nothing", node);
+  return {.eye = world[3],
+          .axes = {glm::normalize(right), glm::normalize(glm::cross(back, right)), glm::normalize(back)},
+          .half_height = camera.orthographic ? std::abs(camera.ymag) : half_height_of(camera.yfov),
+          .orthographic = camera.orthographic,
+          .near = camera.znear,
+          .far = camera.zfar};
+}
+
+scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bounds& bounds, const glm::dvec3& target, double aspect) {
+  scene::Viewpoint view{.half_height = half_height_of(glm::radians(settings.fov.value_or(default_fov)))};
+  if (settings.eye) {
+    if (glm::length(target - *settings.eye) == 0) {
+      fail("the eye and the target are both at {},{},{}, so there is no direction to look in; move --eye or --target", target.x, target.y, target.z);
+    }
+    view.eye = *settings.eye;
+    view.axes = scene::look_along(target - view.eye);
+  } else {
+    const Orbit orbit = settings.orbit.value_or(default_orbit);
+    view.axes = orbit_axes(orbit);
+    view.eye = target + view.axes[2] * (orbit.radius ? *orbit.radius : framing_distance(bounds, target, orbit.phi, view.half_height, aspect));
+  }
+  return view;
+}
+
+}  // namespace
+
+scene::Viewpoint place_camera(const CameraSettings& settings, const scene::Scene& posed, const scene::Bounds& bounds,
+                              const glm::ivec2& size, double time) {
+  const glm::dvec3 target = settings.target.value_or(bounds.center());
+  scene::Viewpoint view = settings.from_file ? with_context("--camera", [&] { return from_file(posed, *settings.from_file); })
+                                             : from_options(settings, bounds, target, static_cast<double>(size.x) / size.y);
+  if (const double angle = settings.turntable * time; angle != 0) {
+    view.eye = target + turn_about_y(angle) * (view.eye - target);
+    view.axes = turn_about_y(angle) * view.axes;
+  }
+  if (settings.fov || settings.ortho) {
+    view.half_height = settings.ortho ? *settings.ortho / 2 : half_height_of(glm::radians(*settings.fov));
+    if (std::exchange(view.orthographic, settings.ortho.has_value()) != view.orthographic) view.near = view.far = 0;
+  }
+  if (view.orthographic ? view.far <= view.near : view.near <= 0) scene::fit_clipping(view, bounds);
+  return view;
+}
+
+}  // namespace tripod::host

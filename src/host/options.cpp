@@ -1,0 +1,142 @@
+#include "host/options.hpp"
+
+#include <algorithm>
+#include <ranges>
+
+#include "base/error.hpp"
+#include "host/values.hpp"
+
+namespace tripod::host {
+namespace {
+
+using Text = std::string_view;
+using enum Recorded;
+
+void set_passes(Settings& s, Text text) {
+  for (const Text name : split(text, ',')) {
+    if (!std::ranges::contains(s.passes, name)) s.passes.emplace_back(name);
+  }
+  if (s.passes.empty()) fail("it names no pass (`tripod passes` lists them)");
+}
+
+void set_step(Settings& s, Text text) {
+  s.step = parse_number(text);
+  if (s.step < 0) fail("it cannot be negative");
+}
+
+void set_strip(Settings& s, Text text) {
+  const std::vector<Text> parts = split(text, '/');
+  const std::vector<Text> ends = split(parts.empty() ? "" : parts[0], '-');
+  if (parts.size() > 2 || ends.size() != 2) fail("expected FIRST-LAST or FIRST-LAST/STRIDE");
+  s.strip = {parse_count(ends[0]), parse_count(ends[1]), parts.size() == 2 ? parse_count(parts[1], 1) : 1};
+  if (s.strip.last < s.strip.first) fail("the last frame comes before the first");
+}
+
+void set_fov(Settings& s, Text text) {
+  s.camera.fov = parse_number(text);
+  if (*s.camera.fov < 1e-4 || *s.camera.fov >= 180) fail("it must be between 0.0001 and 180 degrees");
+}
+
+void set_orbit(Settings& s, Text text) {
+  const std::vector<double> numbers = parse_numbers(text, 2, 3);
+  s.camera.orbit = {numbers[0], numbers[1], numbers.size() == 3 ? std::optional(numbers[2]) : std::nullopt};
+  if (s.camera.orbit->radius.value_or(0) < 0) fail("the radius cannot be negative");
+}
+
+void set_background(Settings& s, Text text) {
+  using enum render::Background;
+  s.background = text == "transparent" ? transparent : text == "env" ? environment : color;
+  if (s.background == color) s.background_color = parse_color(text);
+}
+
+void set_exposure(Settings& s, Text text) {
+  s.exposure = parse_number(text);
+  if (std::abs(s.exposure) > 60) fail("it must be between -60 and 60 stops");
+}
+
+// clang-format off
+constexpr Option table[] = {
+  {{"output", "Output", "PATH", "", "The file to write; its extension picks the format. It may hold {frame} and {pass}."},
+   no, [](Settings& s, Text t) { s.output = t; }},
+  {{"size", "Output", "WxH", "1600x900", "The picture's size in pixels."},
+   as_typed, [](Settings& s, Text t) { s.size = parse_size(t); }},
+  {{"pass", "Output", "NAME[,NAME...]", "final", "The views to capture, all from one render."},
+   no, set_passes},
+  {{"values", "Library", "", "", "Without an output, return numbers as .npy would hold them, instead of pictures."},
+   no, [](Settings& s, Text t) { s.values = parse_switch(t); }},
+  {{"allow-empty", "Output", "", "", "Succeed even if nothing is in view."},
+   no, [](Settings& s, Text t) { s.allow_empty = parse_switch(t); }},
+
+  {{"frames", "Time", "N", "", "Run frames 0 to N-1 and capture the last (default 1)."},
+   no, [](Settings& s, Text t) { s.frames = parse_count(t, 1); }},
+  {{"fixed-step", "Time", "SECONDS", "1/60", "Frame k is at time k x step."},
+   as_typed, set_step},
+  {{"strip", "Time", "FIRST-LAST[/STRIDE]", "", "Capture these frames, inclusive, from one run."},
+   no, set_strip},
+  {{"animation", "Time", "NAME|INDEX|all|none", "", "The animation to play (default: the first)."},
+   as_typed, [](Settings& s, Text t) { s.animation = t; }},
+  {{"turntable", "Time", "DEG_PER_S", "", "Carry the eye around the target."},
+   as_typed, [](Settings& s, Text t) { s.camera.turntable = parse_number(t); }},
+
+  {{"eye", "Camera", "X,Y,Z", "", "Where the camera stands (default: far enough to see the whole scene)."},
+   as_typed, [](Settings& s, Text t) { s.camera.eye = parse_point(t); }},
+  {{"target", "Camera", "X,Y,Z", "", "What it looks at (default: the scene's centre)."},
+   as_typed, [](Settings& s, Text t) { s.camera.target = parse_point(t); }},
+  {{"orbit", "Camera", "THETA,PHI[,RADIUS]", "", "Place the eye around the target: degrees from +Z toward +X, and down from +Y."},
+   as_typed, set_orbit},
+  {{"camera", "Camera", "NAME|INDEX", "", "Use a camera of the scene."},
+   as_typed, [](Settings& s, Text t) { s.camera.from_file = t; }},
+  {{"fov", "Camera", "DEG", "", "Vertical field of view (default 45)."},
+   as_typed, set_fov},
+  {{"ortho", "Camera", "HEIGHT", "", "An orthographic view, this many metres high."},
+   as_typed, [](Settings& s, Text t) { s.camera.ortho = parse_positive(t); }},
+
+  {{"scene", "Scene", "NAME|INDEX", "", "Which of the file's scenes to draw."},
+   as_typed, [](Settings& s, Text t) { s.load.scene = t; }},
+  {{"variant", "Scene", "NAME|INDEX", "", "A material variant."},
+   as_typed, [](Settings& s, Text t) { s.load.variant = t; }},
+  {{"asset-root", "Scene", "FOLDER", "", "Let the scene read files under this folder as well as its own."},
+   no, [](Settings& s, Text t) { s.load.asset_root = t; }},
+  {{"allow-missing", "Scene", "", "", "Draw a missing texture in magenta instead of failing."},
+   as_typed, [](Settings& s, Text t) { s.load.allow_missing = parse_switch(t); }},
+  {{"feature", "Scene", "FILE.lua|NAME", "", "Add a render feature; may be repeated.", true},
+   as_file_name, [](Settings& s, Text t) { s.features.emplace_back(t); }},
+
+  {{"env", "Look", "FILE|studio|none", "studio", "The lighting: an equirectangular .hdr or .exr, or the built-in studio."},
+   as_file_name, [](Settings& s, Text t) { s.environment = t; }},
+  {{"background", "Look", "transparent|env|#RRGGBB", "#3c3c3c", "What shows where there is nothing. A colour is written exactly."},
+   as_typed, set_background},
+  {{"tonemap", "Look", "neutral|aces|agx|none", "neutral", "The tone curve."},
+   as_typed, [](Settings& s, Text t) { s.tonemap = static_cast<render::Tonemap>(parse_choice(t, {"neutral", "aces", "agx", "none"})); }},
+  {{"exposure", "Look", "EV", "0", "Each stop doubles the brightness."},
+   as_typed, set_exposure},
+  {{"aa", "Look", "msaa|off", "msaa", "Antialiasing."},
+   as_typed, [](Settings& s, Text t) { s.antialiasing = static_cast<Antialiasing>(parse_choice(t, {"msaa", "off"})); }},
+  {{"no-post", "Look", "", "", "Skip the camera's finish: its passes, and the tone curve."},
+   as_typed, [](Settings& s, Text t) { s.no_post = parse_switch(t); }},
+  {{"clear-air", "Look", "", "", "Skip the scene's air."},
+   as_typed, [](Settings& s, Text t) { s.clear_air = parse_switch(t); }},
+  {{"isolated", "Look", "", "", "Skip the air, and see neither the scene's sky nor its sun."},
+   as_typed, [](Settings& s, Text t) { s.isolated = parse_switch(t); }},
+
+  {{"device", "Machine", "auto|gpu|software|INDEX|NAME", "auto", "Where to render; auto takes a GPU if there is one."},
+   no, [](Settings& s, Text t) { s.device = t; }},
+  {{"workers", "Machine", "N", "", "Threads for loading and encoding (default: one per core)."},
+   no, [](Settings& s, Text t) { s.workers = parse_count(t); }},
+  {{"timeout", "Machine", "SECONDS", "", "Give up after this long."},
+   no, [](Settings& s, Text t) { s.timeout = parse_positive(t); }},
+  {{"validate", "Machine", "", "", "Run under Vulkan's validation layers; any error fails the run."},
+   no, [](Settings& s, Text t) { s.validate = parse_switch(t); }},
+};
+// clang-format on
+
+}  // namespace
+
+std::span<const Option> options() { return table; }
+
+}  // namespace tripod::host
+
+std::span<const tripod::OptionInfo> tripod::request_options() {
+  static const auto infos = host::options() | std::views::transform(&host::Option::info) | std::ranges::to<std::vector>();
+  return infos;
+}

@@ -1,0 +1,60 @@
+#include "host/resources.hpp"
+
+#include <sys/stat.h>
+
+#include <algorithm>
+#include <format>
+
+namespace tripod::host {
+namespace {
+
+constexpr std::size_t models_kept = 8;
+
+/// Changes whenever one of the files does.
+Hash stamp_of(const std::vector<std::filesystem::path>& files) {
+  Hash stamp;
+  for (const std::filesystem::path& file : files) {
+    struct stat status{};
+    stat(file.c_str(), &status);
+    stamp = stamp.then(std::format("{} {} {} {}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
+  }
+  return stamp;
+}
+
+}  // namespace
+
+DeviceInfo Engine::info() const { return {device.adapter().name, std::string(device.adapter().kind()), device.adapter().driver}; }
+
+void Resources::open_engine(const Settings& settings) {
+  const std::pair choice(settings.device, settings.validate);
+  if (choice == engine_choice_ && (opening_.valid() || (engine_ && !engine_->device.abandoned()))) return;
+  for (const Loaded& loaded : models_) loaded.model->on_device.reset();
+  engine_.reset();
+  engine_choice_ = choice;
+  gpu::loader();
+  opening_ = std::async(std::launch::async, [choice] { return std::make_unique<Engine>(choice.first, choice.second); });
+}
+
+Engine& Resources::engine() {
+  if (opening_.valid()) engine_ = opening_.get();
+  return *engine_;
+}
+
+std::shared_ptr<Model> Resources::load_model(const std::filesystem::path& path, const scene::LoadOptions& options) {
+  const std::string key = std::format("{:?} {:?} {:?} {:?} {:?}", std::filesystem::current_path().string(), path.string(),
+                                      options.asset_root.string(), options.scene, options.variant);
+  if (const auto known = std::ranges::find(models_, key, &Loaded::key); known != models_.end()) {
+    // An image that was missing has no stamp to watch.
+    if (!options.allow_missing && known->stamp == stamp_of(known->model->scene.files)) {
+      models_.splice(models_.begin(), models_, known);
+      return known->model;
+    }
+    models_.erase(known);
+  }
+  auto model = std::make_shared<Model>(scene::load_gltf(path, options));
+  if (!options.allow_missing) models_.push_front({key, stamp_of(model->scene.files), model});
+  if (models_.size() > models_kept) models_.pop_back();
+  return model;
+}
+
+}  // namespace tripod::host

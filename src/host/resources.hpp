@@ -1,0 +1,56 @@
+#pragma once
+
+#include <future>
+#include <list>
+
+#include "host/settings.hpp"
+#include "render/renderer.hpp"
+#include "tripod/report.hpp"
+
+namespace tripod::host {
+
+/// An open device and its renderer.
+struct Engine {
+  Engine(const std::string& choice, bool validate)
+      : device(gpu::choose_adapter(choice, validate, passed_over)), renderer(device) {}
+
+  DeviceInfo info() const;
+
+  std::vector<std::string> passed_over;
+  gpu::Device device;
+  render::Renderer renderer;
+};
+
+/// A scene as loaded, with what has been derived from it.
+struct Model {
+  scene::Scene scene;
+  std::map<std::vector<int>, scene::Bounds> bounds;  ///< By the animations played.
+  std::optional<render::DeviceScene> on_device;
+  bool at_rest = false;  ///< Whether `on_device` holds the pose that `scene` has.
+};
+
+/// What a session keeps between requests.
+class Resources {
+ public:
+  /// Starts opening the device in the background, unless it is the one that is open.
+  void open_engine(const Settings& settings);
+  /// Waits for open_engine().
+  Engine& engine();
+
+  /// A glTF file: from memory, unless one of its files has changed.
+  std::shared_ptr<Model> load_model(const std::filesystem::path& path, const scene::LoadOptions& options);
+
+ private:
+  struct Loaded {
+    std::string key;
+    Hash stamp;
+    std::shared_ptr<Model> model;
+  };
+
+  std::pair<std::string, bool> engine_choice_;
+  std::future<std::unique_ptr<Engine>> opening_;
+  std::unique_ptr<Engine> engine_;
+  std::list<Loaded> models_;  ///< Most recently used first.
+};
+
+}  // namespace tripod::host

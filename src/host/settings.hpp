@@ -1,0 +1,81 @@
+#pragma once
+
+#include <glm/vec2.hpp>
+#include <glm/vec3.hpp>
+#include <map>
+#include <optional>
+
+#include "render/look.hpp"
+#include "scene/gltf.hpp"
+#include "tripod/request.hpp"
+
+namespace tripod::host {
+
+struct Orbit {
+  double theta = 0;  ///< Degrees.
+  double phi = 0;
+  std::optional<double> radius;
+};
+
+struct CameraSettings {
+  std::optional<glm::dvec3> eye;
+  std::optional<glm::dvec3> target;
+  std::optional<Orbit> orbit;
+  std::optional<double> fov;
+  std::optional<double> ortho;
+  std::optional<std::string> from_file;
+  double turntable = 0;
+};
+
+struct Strip {
+  std::uint32_t first = 0;
+  std::uint32_t last = 0;
+  std::uint32_t stride = 1;
+
+  bool has(std::uint32_t frame) const { return frame >= first && frame <= last && (frame - first) % stride == 0; }
+  std::uint32_t count() const { return (last - first) / stride + 1; }
+};
+
+enum class Antialiasing { msaa, off };
+
+/// A request's options, resolved and parsed. options.cpp declares each, with its default.
+struct Settings {
+  std::string output;
+  glm::ivec2 size{};
+  std::vector<std::string> passes;
+  bool values = false;
+  bool allow_empty = false;
+
+  std::uint32_t frames = 0;
+  double step = 0;
+  Strip strip;  ///< The frames to capture: without --strip, the last.
+
+  CameraSettings camera;
+
+  scene::LoadOptions load;
+  std::string animation;
+  std::vector<std::string> features;
+
+  std::string environment;
+  render::Background background{};
+  glm::vec3 background_color{};  ///< Linear.
+  render::Tonemap tonemap{};
+  double exposure = 0;  ///< EV.
+  Antialiasing antialiasing{};
+  bool no_post = false;
+  bool clear_air = false;
+  bool isolated = false;
+
+  std::string device;
+  bool validate = false;
+  std::uint32_t workers = 0;
+  std::optional<double> timeout;
+
+  /// The options that decide the pixels, as text, with paths cut to their file names.
+  std::map<std::string, std::string> record;
+};
+
+/// `script` is what a scene script chose.
+Settings resolve_settings(const Request& request, const Options& script = {});
+
+}  // namespace tripod::host

@@ -1,0 +1,65 @@
+#pragma once
+
+#include <chrono>
+
+#include "host/resources.hpp"
+#include "script/runtime.hpp"
+
+namespace tripod::host {
+
+using Deadline = std::chrono::steady_clock::time_point;
+
+/// The moment at which the request's --timeout runs out, if it starts now.
+Deadline deadline_of(const Settings& settings);
+
+/// One frame, as far as the host can take it.
+struct Moment {
+  std::uint32_t frame = 0;
+  double time = 0;
+  scene::Viewpoint view;
+  graph::Frame declared;
+  bool scene_changed = false;  ///< Since the frame before.
+};
+
+/// A request's scene, scripts and camera, stepped through time. It needs no device.
+class Stage {
+ public:
+  Stage(const Request& request, Resources& resources, Deadline deadline);
+
+  const Settings& settings() const { return settings_; }
+  Model& model() const { return *model_; }
+  /// As of the last step.
+  const scene::Scene& scene() const { return posed_ ? *posed_ : model_->scene; }
+  bool moves() const { return posed_.has_value(); }
+  const scene::Bounds& bounds() const { return bounds_; }
+  const graph::Selection& selection() const { return selection_; }
+  /// One for each requested pass; none for `final`.
+  const std::vector<std::optional<graph::View>>& views() const { return views_; }
+  /// Created on first use: a plain capture runs no Lua.
+  script::Runtime& scripts();
+  /// Every file that the picture is made from.
+  std::vector<std::filesystem::path> files() const;
+
+  /// Whether step() must see every frame, in order. If not, any frame can be jumped to.
+  bool stateful() const { return scripts_ && scripts_->stateful(); }
+  Moment step(std::uint32_t frame, double time);
+
+ private:
+  void load(const Request& request, Resources& resources);
+  void select_views();
+  void move_camera(const script::CameraMove& move);
+
+  Settings settings_;
+  Deadline deadline_;
+  std::shared_ptr<Model> model_;
+  std::optional<scene::Scene> posed_;
+  std::optional<script::Runtime> scripts_;
+  std::vector<int> animations_;
+  scene::Bounds bounds_;
+  graph::Selection selection_;
+  std::vector<std::optional<graph::View>> views_;
+  CameraSettings camera_;
+  CameraSettings camera_from_outside_;  ///< What a script may not override.
+};
+
+}  // namespace tripod::host

@@ -1,0 +1,74 @@
+#include "host/studio.hpp"
+
+#include <algorithm>
+
+#include "base/error.hpp"
+#include "base/parallel.hpp"
+#include "base/portable_math.hpp"
+
+namespace tripod::host {
+namespace {
+
+render::Look look_of(const Settings& settings) {
+  render::Look look{.sun = !settings.isolated,
+                    .background = settings.background,
+                    .background_color = settings.background_color,
+                    .tonemap = settings.tonemap,
+                    .exposure = static_cast<float>(portable::exp2(settings.exposure)),
+                    .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1};
+  if (settings.environment != "none") look.environment = with_context("--env", [&] { return scene::load_environment(settings.environment); });
+  return look;
+}
+
+}  // namespace
+
+Studio::Studio(Stage& stage, Resources& resources, Deadline deadline) : stage_(stage) {
+  Model& model = stage.model();
+  render::PackedScene packed;
+  parallel_for(2, [&](std::size_t job) {
+    if (job == 0 && !model.on_device) packed = render::pack_scene(model.scene);
+    if (job == 1) look_ = look_of(stage.settings());
+  });
+  engine_ = &resources.engine();
+  engine_->renderer.commands().set_deadline(deadline);
+  engine_->renderer.restart();
+  if (!model.on_device) {
+    model.on_device.emplace(engine_->renderer.kernels(), std::move(packed));
+    model.at_rest = false;
+  }
+}
+
+void Studio::pass_over(const Moment& moment) {
+  Model& model = stage_.model();
+  const bool follows = posed_frame_ && *posed_frame_ + 1 == moment.frame;
+  const bool changed = stage_.moves() ? moment.scene_changed || !follows : !model.at_rest;
+  if (changed) {
+    engine_->renderer.commands().end_frame();
+    model.at_rest = false;
+    model.on_device->pose(stage_.scene());
+    model.at_rest = !stage_.moves();
+  }
+  if (!changed || !follows) model.on_device->hold_still();
+  posed_frame_ = moment.frame;
+  previous_view_ = moment.view;
+}
+
+render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) {
+  const scene::Viewpoint previous_view = previous_view_.value_or(moment.view);
+  pass_over(moment);
+  if (!isolated_look_ && std::ranges::any_of(planned.cameras, &graph::CameraPass::isolated)) {
+    isolated_look_ = {.environment = scene::load_environment("studio"), .sun = false, .samples = look_.samples};
+  }
+  const Settings& settings = stage_.settings();
+  return engine_->renderer.render(*stage_.model().on_device,
+                                  {.shot = {.size = settings.size, .view = moment.view, .previous_view = previous_view, .look = look_},
+                                   .isolated_look = isolated_look_.value_or(render::Look()),
+                                   .planned = std::move(planned),
+                                   .index = moment.frame,
+                                   .time = moment.time,
+                                   .step = settings.step,
+                                   .bounds = stage_.bounds(),
+                                   .outputs = std::move(outputs)});
+}
+
+}  // namespace tripod::host

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "host/stage.hpp"
+
+namespace tripod::host {
+
+/// Renders a stage's frames on a session's device.
+class Studio {
+ public:
+  /// Packs the scene and filters the environment while the device, which the caller has started, is still opening.
+  Studio(Stage& stage, Resources& resources, Deadline deadline);
+
+  Engine& engine() const { return *engine_; }
+
+  /// Frames come in rising order. One that is not rendered must still be passed over if the next one is, because
+  /// motion vectors compare the two.
+  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs);
+  void pass_over(const Moment& moment);
+
+ private:
+  Stage& stage_;
+  Engine* engine_ = nullptr;
+  render::Look look_;
+  std::optional<render::Look> isolated_look_;
+  std::optional<scene::Viewpoint> previous_view_;
+  std::optional<std::uint32_t> posed_frame_;
+};
+
+}  // namespace tripod::host

@@ -1,0 +1,23 @@
+#pragma once
+
+#include <glm/vec3.hpp>
+
+#include "scene/lighting/environment.hpp"
+
+namespace tripod::render {
+
+enum class Background { transparent, color, environment };
+enum class Tonemap { neutral, aces, agx, none };
+
+/// How a scene is lit and finished.
+struct Look {
+  scene::Environment environment;  ///< Without texels, black.
+  bool sun = true;                 ///< Whether directional lights shine.
+  Background background = Background::color;
+  glm::vec3 background_color{0};  ///< Linear.
+  Tonemap tonemap = Tonemap::neutral;
+  float exposure = 1;  ///< A factor.
+  int samples = 4;     ///< Coverage samples a pixel: 1 or 4.
+};
+
+}  // namespace tripod::render
