@@ -178,7 +178,7 @@ def write_scene(path: Path) -> None:
 
     def add(name: str, part: Surface, **more: Array) -> None:
         part = part.turned(Y, 18)  # To face a little to the left of where the automatic camera stands.
-        grids = {"POSITION": part.positions, "NORMAL": part.normals, "TEXCOORD_0": part.uvs}
+        grids = {"POSITION": part.positions, "NORMAL": part.normals, "TANGENT": part.tangents(), "TEXCOORD_0": part.uvs}
         attributes = {key: grid.reshape(-1, grid.shape[-1]) for key, grid in grids.items()}
         gltf.mesh(f"{name}: {part.material}", attributes | more, part.triangles(), materials[part.material])
 

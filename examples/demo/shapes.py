@@ -37,6 +37,11 @@ class Surface:
         matrix = np.eye(3) + np.sin(angle) * cross + (1 - np.cos(angle)) * cross @ cross
         return replace(self, positions=self.positions @ matrix, normals=self.normals @ matrix)
 
+    def tangents(self) -> Array:
+        """Along the rows, as glTF wants them: w is -1 because v grows from each row to the next."""
+        forward = np.gradient(self.positions, axis=1)
+        return np.insert(unit(np.cross(np.cross(self.normals, forward), self.normals)), 3, -1, axis=-1)
+
     def triangles(self) -> NDArray[np.intp]:
         rows, columns, _ = self.positions.shape
         corners = np.arange(rows * columns).reshape(rows, columns)[:-1, :-1, None]
