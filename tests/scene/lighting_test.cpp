@@ -146,7 +146,7 @@ TEST(Environment, UnsoundSamplesCountAsBlack) {
 TEST(Environment, TheBitsAreTheSameOnEveryMachineAndThreadCount) {
   for (const std::size_t workers : {0, 1}) {
     const auto limit = limit_workers(workers);
-    EXPECT_EQ(hash_of(make_environment(studio()).texels).hex(), "643bda54d6193d925178a3cfb6bda28e");
+    EXPECT_EQ(hash_of(make_environment(studio()).texels).hex(), "55e3683d52ed50e7dcf0ac65783b7bcd");
   }
   EXPECT_EQ(hash_of(brdf_table()).hex(), "847874b19d1628615050632371b380ea");
 }

@@ -16,7 +16,7 @@ namespace tripod::scene {
 namespace {
 
 // Part of every cache key: raise it with any change to the texels, the studio's included.
-constexpr std::string_view revision = "environment 4";
+constexpr std::string_view revision = "environment 5";
 
 // A texel is at most about half the lobe's half-width, or as wide as the source's. The widest lobes would allow 32, but
 // there the octahedron's folds show as faint lines on a white sphere.

@@ -51,7 +51,7 @@ struct SoftBox {
 
 // A floor that darkens into the distance, and walls that darken towards the ceiling. Metal needs that horizon.
 double backdrop(double height) {
-  const double floor = 0.09 + 0.19 * smoothstep(0, -0.8, height);
+  const double floor = 0.11 + 0.23 * smoothstep(0, -0.8, height);
   const double wall = 0.30 - 0.19 * smoothstep(0, 0.8, height);
   return floor + (wall - floor) * smoothstep(-0.05, 0.03, height);
 }
@@ -61,12 +61,12 @@ double backdrop(double height) {
 Panorama studio() {
   const std::array<SoftBox, 8> boxes{{
       // azimuth, elevation, half width, half height, feather, radiance
-      {-22, 38, 0.40, 0.32, 0.35, 7.6},   // Key.
-      {72, 14, 0.34, 0.50, 0.45, 1.9},    // Fill.
-      {158, 24, 0.17, 0.55, 0.40, 7.0},   // Rim, on the right.
-      {-122, 14, 0.18, 0.55, 0.40, 4.2},  // Rim, on the left.
+      {-22, 38, 0.40, 0.32, 0.35, 8.7},   // Key.
+      {72, 14, 0.34, 0.50, 0.45, 2.3},    // Fill.
+      {158, 24, 0.17, 0.55, 0.40, 7.6},   // Rim, on the right.
+      {-122, 14, 0.18, 0.55, 0.40, 5.0},  // Rim, on the left.
       {200, 74, 0.50, 0.30, 0.55, 2.0},   // Top.
-      {-5, -4, 1.20, 0.55, 1.00, 0.25},   // A bounce card, for flat metal that faces the camera.
+      {-5, -4, 1.20, 0.55, 1.00, 0.32},   // A bounce card, for flat metal that faces the camera.
       {-35, -24, 0.26, 0.50, 0.90, 1.3},  // Two low reflectors, for upright metal seen from above.
       {100, -24, 0.20, 0.50, 0.90, 0.9},
   }};
