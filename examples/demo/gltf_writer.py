@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from PIL import Image
 
 Json = dict[str, Any]
+Point = tuple[float, float, float]
 
 FLOAT, UNSIGNED_INT = 5126, 5125
 VERTEX_DATA, INDEX_DATA = 34962, 34963
@@ -43,8 +44,15 @@ class GltfWriter:
             "indices": self._accessor(triangles.astype("<u4").ravel(), INDEX_DATA, UNSIGNED_INT, type="SCALAR"),
             "material": material,
         }
-        node = self._add("nodes", {"name": name, "mesh": self._add("meshes", {"primitives": [primitive]})})
-        self._document["scenes"][0]["nodes"].append(node)
+        self._place({"name": name, "mesh": self._add("meshes", {"primitives": [primitive]})})
+
+    def camera(self, name: str, eye: Point, target: Point, fov_degrees: float) -> None:
+        """Puts an upright perspective camera in the scene. The field of view is vertical."""
+        back = np.subtract(eye, target)
+        right = np.cross((0, 1, 0), back)
+        columns = [[*axis / np.linalg.norm(axis), 0] for axis in (right, np.cross(back, right), back)]
+        lens = {"name": name, "type": "perspective", "perspective": {"yfov": np.radians(fov_degrees), "znear": 0.1}}
+        self._place({"camera": self._add("cameras", lens), "matrix": np.ravel([*columns, [*eye, 1]]).tolist()})
 
     def save(self, path: Path) -> None:
         text = json.dumps(self._document | {"buffers": [{"byteLength": len(self._binary)}]}).encode()
@@ -58,6 +66,9 @@ class GltfWriter:
         items = self._document.setdefault(kind, [])
         items.append(item)
         return len(items) - 1
+
+    def _place(self, node: Json) -> None:
+        self._document["scenes"][0]["nodes"].append(self._add("nodes", node))
 
     def _view(self, data: bytes, **fields: int) -> int:
         view = {"buffer": 0, "byteOffset": len(self._binary), "byteLength": len(data), **fields}

@@ -139,8 +139,8 @@ def still_life() -> dict[str, list[Surface]]:
         "vase": place(vase(), (-0.62, 0, -0.16)),
         "bowl": place(bowl_of_oranges(), (0.45, 0, 0.24)),
         "orange": place([part.turned(X, 40) for part in orange()], (0.13, 0.066, 0.37)),
-        "canister": place(canister(), (-0.74, 0, 0.2)),
-        "crystal ball": place(crystal_ball(), (-0.36, 0, 0.29)),
+        "canister": place(canister(), (-0.77, 0, 0.18)),
+        "crystal ball": place(crystal_ball(), (-0.43, 0, 0.27)),
     }
 
 
@@ -164,7 +164,7 @@ def plinth_texels() -> Surface:
 def soften(shade: Array) -> Array:
     for axis in (0, 1, 0, 1):
         shade = (np.roll(shade, 1, axis) + shade + np.roll(shade, -1, axis)) / 3
-    return np.power(shade / shade.max(), 2)
+    return np.asarray(0.12 + 0.88 * (shade / shade.max()) ** 1.7)
 
 
 def write_scene(path: Path) -> None:
@@ -187,6 +187,7 @@ def write_scene(path: Path) -> None:
         add(name, part, COLOR_0=np.stack([tint] * 3, axis=1))
     for part in plinth():
         add("plinth", part)
+    gltf.camera("portrait", eye=(1.55, 1.17, 2.75), target=(0.02, 0.305, 0), fov_degrees=25)
     gltf.save(path)
 
 

@@ -60,7 +60,7 @@ def add_materials(gltf: GltfWriter, plinth_occlusion: Array) -> dict[str, int]:
 
     brushing = noise(7, (1024, 64), (2, 200))
     glaze = blend((0.03, 0.27, 0.33), (0.20, 0.55, 0.55), 0.45 + 0.2 * noise(8, size, (260, 30), 2.4))
-    glass = extensions(transmission={"transmissionFactor": 1}, volume={"thicknessFactor": 0.16})
+    glass = extensions(transmission={"transmissionFactor": 1}, volume={"thicknessFactor": 0.08})
     materials = {
         "marble": pbr(white, 0, 0.35, baseColorTexture=gltf.texture(marble()))
         | {"occlusionTexture": gltf.texture(plinth_occlusion)},
