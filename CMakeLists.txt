@@ -14,7 +14,7 @@ include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer uses only those before it.
-foreach(layer base image scene sim graph gpu render script host cli)
+foreach(layer base image scene sim graph gpu render script host suite cli)
   add_subdirectory(src/${layer})
 endforeach()
 

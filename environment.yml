@@ -12,6 +12,7 @@ dependencies:
   - pkg-config
   # Vulkan. The software driver is pinned exactly: its version decides the pixels.
   - mesa-lavapipe=26.2.3
+  - libllvm23=23.1.3
   - libvulkan-loader=1.4.341
   - libvulkan-headers=1.4.341
   - vulkan-validation-layers
@@ -39,5 +40,6 @@ dependencies:
   - numpy
   - pillow
   - pytest
+  - jsonschema
   - ruff
   - mypy

@@ -40,11 +40,11 @@ struct Command {
 /// The groups of request options that describe a render, without those of its output.
 inline const std::vector<std::string_view> scene_options = {"size", "Time", "Camera", "Scene", "Look", "Machine"};
 
-Command capture_command();
-Command devices_command();
-Command info_command();
+/// NAME_command() of each file commands/NAME.cpp.
+std::vector<Command> all_commands();
 
 /// Returns the command to run, or nothing if help or the version was asked for and has been printed.
-std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc, char** argv);
+std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc,
+                                                                       char** argv);
 
 }  // namespace tripod::cli

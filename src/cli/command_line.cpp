@@ -10,13 +10,17 @@ namespace {
 void add_option(CLI::App& app, const OptionInfo& info, Options& into) {
   const std::string name(info.name);
   const std::string spelling = (name == "output" ? "-o,--" : "--") + name;
-  const std::string help = info.default_value.empty() ? std::string(info.help) : std::format("{} Default: {}.", info.help, info.default_value);
+  const std::string help = info.default_value.empty() ? std::string(info.help)
+                                                      : std::format("{} Default: {}.", info.help, info.default_value);
   CLI::Option* option = nullptr;
   if (info.value.empty()) {
-    option = app.add_flag_function(spelling, [&into, name](std::int64_t count) { into.emplace_back(name, count > 0 ? "true" : "false"); }, help);
+    option = app.add_flag_function(
+        spelling, [&into, name](std::int64_t count) { into.emplace_back(name, count > 0 ? "true" : "false"); }, help);
   } else {
     const auto keep = [&into, name](const std::string& value) { into.emplace_back(name, value); };
-    option = app.add_option_function<std::string>(spelling, keep, help)->type_name(std::string(info.value))->trigger_on_parse();
+    option = app.add_option_function<std::string>(spelling, keep, help)
+                 ->type_name(std::string(info.value))
+                 ->trigger_on_parse();
   }
   option->group(std::string(info.group.empty() ? "Options" : info.group));
 }
@@ -27,7 +31,9 @@ void add_command(CLI::App& root, const Command& command, Arguments& arguments) {
   arguments.positionals.resize(command.positionals.size());
   for (std::size_t i = 0; i < command.positionals.size(); ++i) {
     const Positional& positional = command.positionals[i];
-    app.add_option(std::string(positional.name), arguments.positionals[i], std::string(positional.help))->type_name("")->required(positional.required);
+    app.add_option(std::string(positional.name), arguments.positionals[i], std::string(positional.help))
+        ->type_name("")
+        ->required(positional.required);
   }
   app.add_flag("--json", arguments.json, "Print one JSON object on standard output.");
   for (const OptionInfo& info : command.options) add_option(app, info, arguments.own);
@@ -44,8 +50,10 @@ std::optional<std::string> Arguments::find(std::string_view name) const {
   return found == own.rend() ? std::nullopt : std::optional(found->second);
 }
 
-std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc, char** argv) {
-  CLI::App root("Renders a glTF scene to the same pixels every time, with or without a GPU, and explains them.", "tripod");
+std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc,
+                                                                       char** argv) {
+  CLI::App root("Renders a glTF scene to the same pixels every time, with or without a GPU, and explains them.",
+                "tripod");
   root.set_version_flag("--version", std::format("tripod {}", version()));
   root.get_formatter()->enable_footer_formatting(false);
   root.require_subcommand(0, 1);
@@ -55,7 +63,8 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
   if (chosen != commands.end()) {
     add_command(root, *chosen, arguments);
   } else {
-    for (const Command& command : commands) root.add_subcommand(std::string(command.name), std::string(command.summary));
+    for (const Command& command : commands)
+      root.add_subcommand(std::string(command.name), std::string(command.summary));
   }
   try {
     root.parse(argc, argv);
@@ -63,7 +72,8 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
     root.exit(help);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    fail("{} (`tripod {}--help` says more)", error.what(), chosen == commands.end() ? "" : std::format("{} ", chosen->name));
+    fail("{} (`tripod {}--help` says more)", error.what(),
+         chosen == commands.end() ? "" : std::format("{} ", chosen->name));
   }
   if (chosen == commands.end()) fail("no command was given\n{}", root.help());
   return std::pair(&*chosen, std::move(arguments));

@@ -22,7 +22,8 @@ bool is_flat(const Json& json) {
 void print_nested(const Json& json, const std::string& indent) {
   for (const auto& [key, value] : json.items()) {
     if (is_flat(value)) {
-      print_line(std::format("{}{}: {}", indent, key, value.is_structured() && value.empty() ? "none" : scalar_text(value)));
+      print_line(
+          std::format("{}{}: {}", indent, key, value.is_structured() && value.empty() ? "none" : scalar_text(value)));
     } else {
       print_line(std::format("{}{}:", indent, key));
       print_nested(value, indent + "  ");
@@ -40,7 +41,8 @@ void print_outline(const Json& json) { print_nested(json, ""); }
 Observer console_observer() {
   if (!isatty(STDERR_FILENO)) return {.log = log_line};
   namespace option = indicators::option;
-  const auto bar = std::make_shared<indicators::ProgressBar>(option::BarWidth{40}, option::Stream{std::cerr}, option::ShowRemainingTime{true});
+  const auto bar = std::make_shared<indicators::ProgressBar>(option::BarWidth{40}, option::Stream{std::cerr},
+                                                             option::ShowRemainingTime{true});
   const auto progress = [bar, shown = std::uint64_t{0}](std::uint32_t done, std::uint32_t total) mutable {
     const std::uint64_t percent = std::uint64_t{100} * done / total;
     // A run that is over in one step needs no bar.

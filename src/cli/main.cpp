@@ -8,7 +8,7 @@ namespace tripod::cli {
 namespace {
 
 int run(int argc, char** argv) {
-  const std::array commands{capture_command(), info_command(), devices_command()};
+  const std::vector<Command> commands = all_commands();
   const auto parsed = parse_command_line(commands, argc, argv);
   return parsed ? parsed->first->run(parsed->second) : 0;
 }

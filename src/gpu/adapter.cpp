@@ -38,14 +38,16 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
   if (core.properties.apiVersion < VK_API_VERSION_1_2) return adapter;
 
   VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
-  VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, .pNext = &v12};
+  VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
+                                         .pNext = &v12};
   core.pNext = &v11;
   instance->vk.GetPhysicalDeviceProperties2(handle, &core);
   adapter.driver = std::format("{} {}", v12.driverName, v12.driverInfo);
   adapter.unusable = missing_feature(adapter, v11);
 
   const auto families = enumerate<VkQueueFamilyProperties>(instance->vk.GetPhysicalDeviceQueueFamilyProperties, handle);
-  const auto compute = std::ranges::find_if(families, [](auto& family) { return family.queueFlags & VK_QUEUE_COMPUTE_BIT; });
+  const auto compute =
+      std::ranges::find_if(families, [](auto& family) { return family.queueFlags & VK_QUEUE_COMPUTE_BIT; });
   if (compute == families.end()) {
     adapter.unusable = "it has no compute queue";
   } else {
@@ -78,7 +80,8 @@ void add_adapters(Survey& survey, Drivers drivers, bool validate) {
 
 bool matches(const Adapter& adapter, std::size_t index, std::string_view choice) {
   if (choice == "auto" || choice == adapter.kind()) return true;
-  if (std::ranges::all_of(choice, [](unsigned char c) { return std::isdigit(c); })) return choice == std::to_string(index);
+  if (std::ranges::all_of(choice, [](unsigned char c) { return std::isdigit(c); }))
+    return choice == std::to_string(index);
   const auto lower = [](unsigned char c) { return std::tolower(c); };
   return !std::ranges::search(adapter.name, choice, {}, lower, lower).empty();
 }

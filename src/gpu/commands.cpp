@@ -79,7 +79,8 @@ void Commands::flush() {
   timestamp();
   recording_ = false;
   check(vk.EndCommandBuffer(buffer_), "record commands");
-  const VkSubmitInfo submit{.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffer_};
+  const VkSubmitInfo submit{
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffer_};
   check(vk.QueueSubmit(device_.queue(), 1, &submit, fence_.get()), "submit work");
   wait();
   collect_timings();

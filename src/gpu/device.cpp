@@ -80,8 +80,7 @@ Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
                           .pNext = host ? &external : nullptr,
                           .size = padded,
                           .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT |
-                                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT |
-                                   VK_BUFFER_USAGE_TRANSFER_DST_BIT});
+                                   VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT});
   VkBuffer buffer = parts->buffer.get();
   VkMemoryRequirements needs{};
   vk().GetBufferMemoryRequirements(handle(), buffer, &needs);
@@ -97,7 +96,8 @@ Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
                                         .allocationSize = needs.size,
                                         .memoryTypeIndex = memory_type(needs.memoryTypeBits, memory)};
   VkDeviceMemory storage = nullptr;
-  check(vk().AllocateMemory(handle(), &allocation, nullptr, &storage), std::format("allocate {} MiB", size >> 20).c_str());
+  check(vk().AllocateMemory(handle(), &allocation, nullptr, &storage),
+        std::format("allocate {} MiB", size >> 20).c_str());
   parts->memory = own(storage, vk().FreeMemory);
   check(vk().BindBufferMemory(handle(), buffer, storage, 0), "bind memory");
 
@@ -114,7 +114,8 @@ Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
 Buffer Device::create_buffer(std::size_t size, Memory memory) {
   size = std::max<std::size_t>(size, 4);
   if (!adapter_.software) return make_buffer(size, memory, nullptr);
-  const Blob pages = Pages(size).blob();
+  // The driver may read an element past the end on behalf of lanes that have left a loop.
+  const Blob pages = Pages(size + page_size).blob();
   return make_buffer(size, memory, &pages);
 }
 

@@ -12,7 +12,6 @@ Blob compile_glsl(const std::string& source) {
     static const shaderc::Compiler compiler;
     shaderc::CompileOptions options;
     options.SetTargetEnvironment(shaderc_target_env_vulkan, shaderc_env_version_vulkan_1_2);
-    if (std::getenv("OPT")) options.SetOptimizationLevel(shaderc_optimization_level_performance);
     const auto result = compiler.CompileGlslToSpv(source, shaderc_compute_shader, "shader", options);
     if (result.GetCompilationStatus() != shaderc_compilation_status_success) {
       const std::string messages = result.GetErrorMessage();

@@ -57,13 +57,13 @@ Instance::Instance(Drivers drivers, bool validate) {
 #undef TRIPOD_LOAD
 
   if (validate) {
-    const VkDebugUtilsMessengerCreateInfoEXT messenger{
-        .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
-        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
-        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
-        .pfnUserCallback = on_message,
-        .pUserData = this};
-    check(vk.CreateDebugUtilsMessengerEXT(handle_, &messenger, nullptr, &messenger_), "listen to the validation layers");
+    const VkDebugUtilsMessengerCreateInfoEXT messenger{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+                                                       .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+                                                       .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+                                                       .pfnUserCallback = on_message,
+                                                       .pUserData = this};
+    check(vk.CreateDebugUtilsMessengerEXT(handle_, &messenger, nullptr, &messenger_),
+          "listen to the validation layers");
   }
 }
 

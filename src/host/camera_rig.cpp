@@ -35,7 +35,8 @@ glm::dmat3 orbit_axes(const Orbit& orbit) {
 double half_height_of(double fov_radians) { return portable::tan(fov_radians / 2); }
 
 /// Fits the upright cylinder around the bounds, so that the distance suits every angle of a turntable.
-double framing_distance(const scene::Bounds& bounds, const glm::dvec3& target, double phi, double half_height, double aspect) {
+double framing_distance(const scene::Bounds& bounds, const glm::dvec3& target, double phi, double half_height,
+                        double aspect) {
   if (bounds.radius() == 0) return 1;
   const glm::dvec3 low = bounds.min - target, high = bounds.max - target, reach = glm::max(-low, high);
   const double radius = glm::length(glm::dvec2(reach.x, reach.z));
@@ -54,7 +55,8 @@ double framing_distance(const scene::Bounds& bounds, const glm::dvec3& target, d
 /// The node that carries the camera of that name or index; the name may also be the node's.
 int camera_node(const scene::Scene& scene, const std::string& choice) {
   const auto names = scene.cameras | std::views::transform(&scene::Camera::name) | std::ranges::to<std::vector>();
-  const auto named = std::ranges::find_if(scene.order, [&](int node) { return scene.nodes[node].camera >= 0 && scene.nodes[node].name == choice; });
+  const auto named = std::ranges::find_if(
+      scene.order, [&](int node) { return scene.nodes[node].camera >= 0 && scene.nodes[node].name == choice; });
   if (named != scene.order.end() && !std::ranges::contains(names, choice)) return *named;
   const int camera = scene::choose("camera", names, choice);
   const auto carrier = std::ranges::find(scene.order, camera, [&](int node) { return scene.nodes[node].camera; });
@@ -76,18 +78,22 @@ scene::Viewpoint from_file(const scene::Scene& scene, const std::string& choice)
           .far = camera.zfar};
 }
 
-scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bounds& bounds, const glm::dvec3& target, double aspect) {
+scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bounds& bounds, const glm::dvec3& target,
+                              double aspect) {
   scene::Viewpoint view{.half_height = half_height_of(glm::radians(settings.fov.value_or(default_fov)))};
   if (settings.eye) {
     if (glm::length(target - *settings.eye) == 0) {
-      fail("the eye and the target are both at {},{},{}, so there is no direction to look in; move --eye or --target", target.x, target.y, target.z);
+      fail("the eye and the target are both at {},{},{}, so there is no direction to look in; move --eye or --target",
+           target.x, target.y, target.z);
     }
     view.eye = *settings.eye;
     view.axes = scene::look_along(target - view.eye);
   } else {
     const Orbit orbit = settings.orbit.value_or(default_orbit);
     view.axes = orbit_axes(orbit);
-    view.eye = target + view.axes[2] * (orbit.radius ? *orbit.radius : framing_distance(bounds, target, orbit.phi, view.half_height, aspect));
+    view.eye =
+        target + view.axes[2] * (orbit.radius ? *orbit.radius
+                                              : framing_distance(bounds, target, orbit.phi, view.half_height, aspect));
   }
   return view;
 }
@@ -97,8 +103,9 @@ scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bound
 scene::Viewpoint place_camera(const CameraSettings& settings, const scene::Scene& posed, const scene::Bounds& bounds,
                               const glm::ivec2& size, double time) {
   const glm::dvec3 target = settings.target.value_or(bounds.center());
-  scene::Viewpoint view = settings.from_file ? with_context("--camera", [&] { return from_file(posed, *settings.from_file); })
-                                             : from_options(settings, bounds, target, static_cast<double>(size.x) / size.y);
+  scene::Viewpoint view = settings.from_file
+                              ? with_context("--camera", [&] { return from_file(posed, *settings.from_file); })
+                              : from_options(settings, bounds, target, static_cast<double>(size.x) / size.y);
   if (const double angle = settings.turntable * time; angle != 0) {
     view.eye = target + turn_about_y(angle) * (view.eye - target);
     view.axes = turn_about_y(angle) * view.axes;

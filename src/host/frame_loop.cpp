@@ -16,8 +16,10 @@ CameraReport camera_report(const scene::Viewpoint& view, const glm::ivec2& size)
 
 std::string why_nothing_is_in_view(const scene::Bounds& bounds) {
   if (bounds.empty()) return "the scene has no visible geometry";
-  return std::format("the scene lies between {:.4g},{:.4g},{:.4g} and {:.4g},{:.4g},{:.4g}; the camera may be looking past it, "
-                     "or at the back of single-sided surfaces", bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
+  return std::format(
+      "the scene lies between {:.4g},{:.4g},{:.4g} and {:.4g},{:.4g},{:.4g}; the camera may be looking past it, "
+      "or at the back of single-sided surfaces",
+      bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
 }
 
 }  // namespace
@@ -30,7 +32,8 @@ FrameLoop::FrameLoop(const Request& request, Resources& resources, const Observe
       writer_(request, settings_, stage_.files()),
       studio_(stage_, resources, deadline),
       report_{.device = studio_.engine().info(), .frames = settings_.frames} {
-  if (observer_.log) observer_.log(std::format("device: {} ({}, {})", report_.device.name, report_.device.kind, report_.device.driver));
+  if (observer_.log)
+    observer_.log(std::format("device: {} ({}, {})", report_.device.name, report_.device.kind, report_.device.driver));
   for (const std::string& message : studio_.engine().passed_over) warn(message);
   for (const std::string& message : stage_.scene().warnings) warn(message);
   for (const auto& [name, count] : stage_.scene().fallbacks) report_.counters[name] = count;
@@ -87,7 +90,8 @@ void FrameLoop::record(const Moment& moment, const render::FrameResult& result) 
   report_.camera = camera_report(moment.view, settings_.size);
   report_.overlaps.clear();
   for (const auto& [pass, nodes] : result.overlaps) {
-    for (const auto& [node, pixels] : nodes) report_.overlaps.push_back({pass, node, stage_.scene().nodes[node].name, pixels});
+    for (const auto& [node, pixels] : nodes)
+      report_.overlaps.push_back({pass, node, stage_.scene().nodes[node].name, pixels});
   }
   std::ranges::stable_sort(report_.overlaps, std::greater(), &Overlap::pixels);
 }
@@ -96,14 +100,16 @@ void FrameLoop::judge() {
   if (const auto broken = report_.counters.find("nan_pixels"); broken != report_.counters.end() && broken->second > 0) {
     warn(std::format("{} pixels were NaN or infinite (--pass nan shows them)", *broken->second));
   }
-  const auto shines = [](const scene::Material& material) { return material.unlit || material.emissive != glm::vec3(0); };
+  const auto shines = [](const scene::Material& material) {
+    return material.unlit || material.emissive != glm::vec3(0);
+  };
   if (settings_.environment == "none" && stage_.selection().wants(0) && stage_.model().on_device->lights().empty() &&
       std::ranges::none_of(stage_.scene().materials, shines)) {
     warn("nothing lights the scene: it has no lights, and --env is none");
   }
   if (saw_something_ || settings_.allow_empty) return;
-  report_.failure.emplace(ErrorCode::empty_view,
-                          std::format("nothing is in view: {} (--allow-empty accepts this)", why_nothing_is_in_view(stage_.bounds())));
+  report_.failure.emplace(ErrorCode::empty_view, std::format("nothing is in view: {} (--allow-empty accepts this)",
+                                                             why_nothing_is_in_view(stage_.bounds())));
 }
 
 }  // namespace tripod::host

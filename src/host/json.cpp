@@ -4,7 +4,9 @@ namespace tripod::host {
 
 std::string dump(const Json& json, int indent) { return json.dump(indent, ' ', false, Json::error_handler_t::replace); }
 
-Json json_of(const DeviceInfo& device) { return {{"name", device.name}, {"kind", device.kind}, {"driver", device.driver}}; }
+Json json_of(const DeviceInfo& device) {
+  return {{"name", device.name}, {"kind", device.kind}, {"driver", device.driver}};
+}
 
 Json json_of(const Error& error) { return {{"code", static_cast<int>(error.code())}, {"message", error.what()}}; }
 
@@ -24,7 +26,8 @@ Json json_of(const Report& report) {
   json["counters"] = Json::object();
   for (const auto& [name, value] : report.counters) json["counters"][name] = value ? Json(*value) : Json();
   for (const Overlap& overlap : report.overlaps) {
-    json["overlaps"].push_back({{"pass", overlap.pass}, {"node", overlap.node}, {"name", overlap.name}, {"pixels", overlap.pixels}});
+    json["overlaps"].push_back(
+        {{"pass", overlap.pass}, {"node", overlap.node}, {"name", overlap.name}, {"pixels", overlap.pixels}});
   }
   json["warnings"] = report.warnings;
   if (report.failure) json["error"] = json_of(*report.failure);

@@ -137,6 +137,7 @@ std::span<const Option> options() { return table; }
 }  // namespace tripod::host
 
 std::span<const tripod::OptionInfo> tripod::request_options() {
-  static const auto infos = host::options() | std::views::transform(&host::Option::info) | std::ranges::to<std::vector>();
+  static const auto infos =
+      host::options() | std::views::transform(&host::Option::info) | std::ranges::to<std::vector>();
   return infos;
 }

@@ -11,10 +11,15 @@ constexpr int format_version = 1;
 
 }  // namespace
 
-ImageMetadata record_provenance(const Request& request, const Settings& settings, const DeviceInfo& device, const Capture& capture) {
-  Json recorded{{"file", request.scene.filename().string()}, {"pass", capture.pass}, {"frames", std::to_string(capture.frame + 1)}};
+ImageMetadata record_provenance(const Request& request, const Settings& settings, const DeviceInfo& device,
+                                const Capture& capture) {
+  Json recorded{{"file", request.scene.filename().string()},
+                {"pass", capture.pass},
+                {"frames", std::to_string(capture.frame + 1)}};
   for (const auto& [name, value] : settings.record) recorded[name] = value;
-  return {{key, dump({{"format", format_version}, {"version", version()}, {"device", json_of(device)}, {"request", recorded}})}};
+  return {
+      {key,
+       dump({{"format", format_version}, {"version", version()}, {"device", json_of(device)}, {"request", recorded}})}};
 }
 
 Json read_provenance(const ImageMetadata& metadata) {

@@ -16,14 +16,17 @@ Hash stamp_of(const std::vector<std::filesystem::path>& files) {
   for (const std::filesystem::path& file : files) {
     struct stat status{};
     stat(file.c_str(), &status);
-    stamp = stamp.then(std::format("{} {} {} {}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
+    stamp = stamp.then(
+        std::format("{} {} {} {}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
   }
   return stamp;
 }
 
 }  // namespace
 
-DeviceInfo Engine::info() const { return {device.adapter().name, std::string(device.adapter().kind()), device.adapter().driver}; }
+DeviceInfo Engine::info() const {
+  return {device.adapter().name, std::string(device.adapter().kind()), device.adapter().driver};
+}
 
 void Resources::open_engine(const Settings& settings) {
   const std::pair choice(settings.device, settings.validate);
@@ -41,8 +44,8 @@ Engine& Resources::engine() {
 }
 
 std::shared_ptr<Model> Resources::load_model(const std::filesystem::path& path, const scene::LoadOptions& options) {
-  const std::string key = std::format("{:?} {:?} {:?} {:?} {:?}", std::filesystem::current_path().string(), path.string(),
-                                      options.asset_root.string(), options.scene, options.variant);
+  const std::string key = std::format("{:?} {:?} {:?} {:?} {:?}", std::filesystem::current_path().string(),
+                                      path.string(), options.asset_root.string(), options.scene, options.variant);
   if (const auto known = std::ranges::find(models_, key, &Loaded::key); known != models_.end()) {
     // An image that was missing has no stamp to watch.
     if (!options.allow_missing && known->stamp == stamp_of(known->model->scene.files)) {

@@ -55,7 +55,8 @@ void settle_rivals(Values& values, std::span<const std::string_view> group) {
 Values gather(const Request& request, const Options& script) {
   Values values;
   for (const Option& option : options()) {
-    if (!option.info.default_value.empty()) give(values, option, std::string(option.info.default_value), Source::built_in);
+    if (!option.info.default_value.empty())
+      give(values, option, std::string(option.info.default_value), Source::built_in);
   }
   give_all(values, script, Source::script);
   give_all(values, request.options, Source::code);
@@ -76,7 +77,8 @@ void apply(const Option& option, const Given& given, Settings& settings) {
   if (option.recorded == Recorded::no) return;
   std::string& record = settings.record[name];
   if (!record.empty()) record += ',';
-  record += option.recorded == Recorded::as_file_name ? std::filesystem::path(given.text).filename().string() : given.text;
+  record +=
+      option.recorded == Recorded::as_file_name ? std::filesystem::path(given.text).filename().string() : given.text;
 }
 
 void settle_frames(Settings& settings, bool has_strip) {
@@ -86,7 +88,8 @@ void settle_frames(Settings& settings, bool has_strip) {
   } else if (settings.frames == 0) {
     settings.frames = settings.strip.last + 1;
   } else if (settings.frames <= settings.strip.last) {
-    fail("--strip ends at frame {}, but --frames {} ends at frame {}; leave --frames out", settings.strip.last, settings.frames, settings.frames - 1);
+    fail("--strip ends at frame {}, but --frames {} ends at frame {}; leave --frames out", settings.strip.last,
+         settings.frames, settings.frames - 1);
   }
 }
 
@@ -99,7 +102,9 @@ Settings resolve_settings(const Request& request, const Options& script) {
   const auto isolated = values.find("isolated");
   if (isolated != values.end() && parse_switch(isolated->second.back().text)) {
     Options kept = script;
-    std::erase_if(kept, [](const auto& option) { return option.first == "env" || (option.first == "background" && option.second == "env"); });
+    std::erase_if(kept, [](const auto& option) {
+      return option.first == "env" || (option.first == "background" && option.second == "env");
+    });
     values = gather(request, kept);
   }
   for (const Option& option : options()) {

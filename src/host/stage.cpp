@@ -25,7 +25,8 @@ script::CameraPose pose_of(const scene::Viewpoint& view) {
 
 Deadline deadline_of(const Settings& settings) {
   if (settings.timeout.value_or(1e9) >= 1e9) return Deadline::max();
-  return std::chrono::steady_clock::now() + std::chrono::duration_cast<Deadline::duration>(std::chrono::duration<double>(*settings.timeout));
+  return std::chrono::steady_clock::now() +
+         std::chrono::duration_cast<Deadline::duration>(std::chrono::duration<double>(*settings.timeout));
 }
 
 Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
@@ -35,8 +36,10 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
   select_views();
   camera_ = settings_.camera;
 
-  animations_ = with_context("--animation", [&] { return scene::choose_animations(model_->scene, settings_.animation); });
-  if (!model_->bounds.contains(animations_)) model_->bounds[animations_] = scene::scene_bounds(model_->scene, animations_);
+  animations_ =
+      with_context("--animation", [&] { return scene::choose_animations(model_->scene, settings_.animation); });
+  if (!model_->bounds.contains(animations_))
+    model_->bounds[animations_] = scene::scene_bounds(model_->scene, animations_);
   bounds_ = model_->bounds[animations_];
   if (!animations_.empty() || stateful()) posed_ = model_->scene;
 }
@@ -63,7 +66,8 @@ void Stage::select_views() {
 
 script::Runtime& Stage::scripts() {
   if (!scripts_) {
-    scripts_.emplace(script::Options{.deadline = deadline_, .asset_root = settings_.load.asset_root, .allow_missing = settings_.load.allow_missing});
+    scripts_.emplace(script::Options{
+        .deadline = deadline_, .asset_root = settings_.load.asset_root, .allow_missing = settings_.load.allow_missing});
   }
   return *scripts_;
 }
@@ -82,7 +86,8 @@ void Stage::move_camera(const script::CameraMove& move) {
     camera_.from_file.reset();
   }
   if (move.target && !fixed.target) camera_.target = move.target;
-  if ((move.fov || move.ortho) && !fixed.fov && !fixed.ortho) std::tie(camera_.fov, camera_.ortho) = std::pair(move.fov, move.ortho);
+  if ((move.fov || move.ortho) && !fixed.fov && !fixed.ortho)
+    std::tie(camera_.fov, camera_.ortho) = std::pair(move.fov, move.ortho);
 }
 
 Moment Stage::step(std::uint32_t frame, double time) {

@@ -16,7 +16,8 @@ render::Look look_of(const Settings& settings) {
                     .tonemap = settings.tonemap,
                     .exposure = static_cast<float>(portable::exp2(settings.exposure)),
                     .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1};
-  if (settings.environment != "none") look.environment = with_context("--env", [&] { return scene::load_environment(settings.environment); });
+  if (settings.environment != "none")
+    look.environment = with_context("--env", [&] { return scene::load_environment(settings.environment); });
   return look;
 }
 
@@ -60,15 +61,16 @@ render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, s
     isolated_look_ = {.environment = scene::load_environment("studio"), .sun = false, .samples = look_.samples};
   }
   const Settings& settings = stage_.settings();
-  return engine_->renderer.render(*stage_.model().on_device,
-                                  {.shot = {.size = settings.size, .view = moment.view, .previous_view = previous_view, .look = look_},
-                                   .isolated_look = isolated_look_.value_or(render::Look()),
-                                   .planned = std::move(planned),
-                                   .index = moment.frame,
-                                   .time = moment.time,
-                                   .step = settings.step,
-                                   .bounds = stage_.bounds(),
-                                   .outputs = std::move(outputs)});
+  return engine_->renderer.render(
+      *stage_.model().on_device,
+      {.shot = {.size = settings.size, .view = moment.view, .previous_view = previous_view, .look = look_},
+       .isolated_look = isolated_look_.value_or(render::Look()),
+       .planned = std::move(planned),
+       .index = moment.frame,
+       .time = moment.time,
+       .step = settings.step,
+       .bounds = stage_.bounds(),
+       .outputs = std::move(outputs)});
 }
 
 }  // namespace tripod::host

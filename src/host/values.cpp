@@ -31,7 +31,8 @@ double parse_number(std::string_view text) {
   std::vector<std::string_view> parts = split(text, '/');
   if (!parts.empty() && parts[0].starts_with('+')) parts[0].remove_prefix(1);
   double value = 0, divisor = 1;
-  const bool parsed = (parts.size() == 1 || (parts.size() == 2 && parse_whole(parts[1], divisor))) && parse_whole(parts[0], value);
+  const bool parsed =
+      (parts.size() == 1 || (parts.size() == 2 && parse_whole(parts[1], divisor))) && parse_whole(parts[0], value);
   if (!parsed || !(std::abs(value / divisor) < 1e18)) fail("\"{}\" is not a finite number", text);
   return value / divisor;
 }
@@ -44,16 +45,19 @@ double parse_positive(std::string_view text) {
 
 std::uint32_t parse_count(std::string_view text, std::uint32_t least) {
   std::int32_t value = 0;
-  if (!parse_whole(trimmed(text), value) || std::cmp_less(value, least)) fail("\"{}\" is not a whole number from {} up", text, least);
+  if (!parse_whole(trimmed(text), value) || std::cmp_less(value, least))
+    fail("\"{}\" is not a whole number from {} up", text, least);
   return value;
 }
 
 std::vector<double> parse_numbers(std::string_view text, std::size_t least, std::size_t most) {
   text = trimmed(text);
-  if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']'))) text = text.substr(1, text.size() - 2);
+  if ((text.starts_with('(') && text.ends_with(')')) || (text.starts_with('[') && text.ends_with(']')))
+    text = text.substr(1, text.size() - 2);
   const std::vector<std::string_view> parts = split(text, ',');
   if (parts.size() < least || parts.size() > most) {
-    fail("expected {} numbers separated by commas", least == most ? std::to_string(least) : std::format("{} to {}", least, most));
+    fail("expected {} numbers separated by commas",
+         least == most ? std::to_string(least) : std::format("{} to {}", least, most));
   }
   return parts | std::views::transform(parse_number) | std::ranges::to<std::vector>();
 }
@@ -73,15 +77,20 @@ glm::ivec2 parse_size(std::string_view text) {
   return {width, height};
 }
 
-bool parse_switch(std::string_view text) { return parse_choice(text, {"false", "true", "0", "1", "off", "on", "no", "yes"}) % 2 == 1; }
+bool parse_switch(std::string_view text) {
+  return parse_choice(text, {"false", "true", "0", "1", "off", "on", "no", "yes"}) % 2 == 1;
+}
 
 glm::vec3 parse_color(std::string_view text) {
   const std::string_view digits = text.substr(text.starts_with('#') ? 1 : 0);
   std::uint32_t bits = 0;
-  if ((digits.size() != 6 && digits.size() != 3) || !parse_whole(digits, bits, 16)) fail("expected transparent, env or #RRGGBB");
+  if ((digits.size() != 6 && digits.size() != 3) || !parse_whole(digits, bits, 16))
+    fail("expected transparent, env or #RRGGBB");
   const std::size_t width = digits.size() / 3 * 4;
   const std::uint32_t full = (1U << width) - 1;
-  const auto channel = [&](int i) { return portable::srgb_to_linear((bits >> width * i & full) / static_cast<double>(full)); };
+  const auto channel = [&](int i) {
+    return portable::srgb_to_linear((bits >> width * i & full) / static_cast<double>(full));
+  };
   return {channel(2), channel(1), channel(0)};
 }
 

@@ -41,7 +41,8 @@ graph::Pass buffers_pass(graph::Pass pass) {
                                                                    {resource::motion, "vec4(s.motion, 0, 0)"},
                                                                    {resource::id, "vec4(s.node + 1)"}};
   std::string body;
-  for (std::size_t i = 1; i < pass.outputs.size(); ++i) body += std::format("output{} = {}; ", i, values.at(pass.outputs[i]));
+  for (std::size_t i = 1; i < pass.outputs.size(); ++i)
+    body += std::format("output{} = {}; ", i, values.at(pass.outputs[i]));
   pass.kind = graph::Kind::geometry;
   pass.geometry = graph::GeometrySet::opaque;
   pass.depth = graph::DepthTest::nearest;
@@ -112,7 +113,9 @@ class Renderer::FrameRun {
     picture.shape = {.width = static_cast<std::uint32_t>(size.x),
                      .height = static_cast<std::uint32_t>(size.y),
                      .channels = values && output.view ? output.view->channels : 4,
-                     .type = !values ? SampleType::u8 : output.view && output.view->integer ? SampleType::u32 : SampleType::f32};
+                     .type = !values                               ? SampleType::u8
+                             : output.view && output.view->integer ? SampleType::u32
+                                                                   : SampleType::f32};
     std::uint64_t address = 0;
     if (output.form == Form::unread) {
       r_.commands_.reserve(r_.unread_, picture.shape.byte_size());
@@ -145,7 +148,8 @@ class Renderer::FrameRun {
     r_.commands_.label("scene.coverage");
     const RasterMode mode{.solid = glsl::instance_opaque | glsl::instance_masked | glsl::instance_transparent};
     for (const glsl::Window& window : windows_of(request_.shot.size)) {
-      result_.covered_pixels += r_.rasteriser_.rasterise(scene_, device_camera(request_.shot), window, mode).covered_pixels;
+      result_.covered_pixels +=
+          r_.rasteriser_.rasterise(scene_, device_camera(request_.shot), window, mode).covered_pixels;
     }
   }
 
@@ -169,7 +173,8 @@ class Renderer::FrameRun {
                           .orthographic = camera.ortho.has_value()};
     scene::fit_clipping(view, request_.bounds);
     const Look& look = camera.isolated ? request_.isolated_look : request_.shot.look;
-    r_.shading_.draw(scene_, {.size = destination.image.size, .view = view, .previous_view = view, .look = look}, {&destination, 1});
+    r_.shading_.draw(scene_, {.size = destination.image.size, .view = view, .previous_view = view, .look = look},
+                     {&destination, 1});
   }
 
   /// The three colour passes run as one whenever no other pass could tell.
@@ -180,12 +185,15 @@ class Renderer::FrameRun {
     } else if (pass.name == graph::builtin::opaque && solids_are_used_) {
       r_.shading_.draw_solids(scene_, shot, overwrite(resource::color));
     } else if (pass.name == graph::builtin::transparent) {
-      const std::vector<Destination> to = color_is_used_ ? std::vector{Destination{overwrite(resource::color)}} : finals_;
+      const std::vector<Destination> to =
+          color_is_used_ ? std::vector{Destination{overwrite(resource::color)}} : finals_;
       if (!solids_are_used_) r_.shading_.prepare(scene_.features(), !scene_.lights().empty(), shot.look, to);
-      cover(resource::color, r_.shading_.draw(scene_, shot, to, solids_are_used_ ? std::optional(to.front().image) : std::nullopt));
+      cover(resource::color,
+            r_.shading_.draw(scene_, shot, to, solids_are_used_ ? std::optional(to.front().image) : std::nullopt));
     } else if (pass.name == graph::builtin::finish && color_is_used_) {
       r_.commands_.label(pass.name);
-      for (const Destination& final : finals_) r_.shading_.finish(shot.look, r_.passes_.read(resource::color), final.image);
+      for (const Destination& final : finals_)
+        r_.shading_.finish(shot.look, r_.passes_.read(resource::color), final.image);
     }
   }
 

@@ -9,9 +9,9 @@ namespace tripod::render {
 /// Something to take from a frame.
 struct Output {
   enum class Form {
-    picture,   ///< RGBA8, for eyes.
-    values,    ///< 32-bit numbers.
-    unread,    ///< The picture is made, but stays on the device.
+    picture,  ///< RGBA8, for eyes.
+    values,   ///< 32-bit numbers.
+    unread,   ///< The picture is made, but stays on the device.
   };
   std::optional<graph::View> view;  ///< None for `final`.
   Form form = Form::picture;

@@ -1,4 +1,8 @@
-// What every kernel starts from. The host defines SOFTWARE and GROUP_SIZE.
+// What every kernel starts from. The host defines SOFTWARE, GROUP_SIZE and GROUP_ITEMS.
+//
+// On the software device `break` and `continue` only mask lanes off, so a loop that tests at the top runs its body once
+// more with no lane on; and a load from an address that all lanes share is then still made. So a loop that is hot, or
+// that follows such addresses, is written `if (more) do ... while (more)`.
 #include "render/kernel/shared.h"
 
 layout(local_size_x = GROUP_SIZE) in;

@@ -16,7 +16,8 @@ void Kernels::prepare(std::span<const KernelSource> sources) {
   std::vector<gpu::Pipeline> made(missing.size());
   parallel_for(missing.size(), [&](std::size_t i) {
     KernelSource source = missing[i];
-    source.defines.insert({{"SOFTWARE", software()}, {"GROUP_SIZE", software() ? 8 : 64}, {"GROUP_ITEMS", group_items()}});
+    source.defines.insert(
+        {{"SOFTWARE", software()}, {"GROUP_SIZE", software() ? 8 : 64}, {"GROUP_ITEMS", group_items()}});
     made[i] = commands_.device().create_pipeline(gpu::compile_glsl(assemble(source)));
   });
   for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));

@@ -19,14 +19,10 @@ using uint = std::uint32_t;
 #define SHARED_BEGIN
 #define SHARED_END
 /// A device address, used as `pointer.at[index]`.
-#define POINTER(Name, Type, alignment)                                                 \
-  layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { \
-    Type at[];                                                                         \
-  };
-#define CONST_POINTER(Name, Type, alignment)                                                             \
-  layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly restrict buffer Name { \
-    Type at[];                                                                                           \
-  };
+#define POINTER(Name, Type, alignment) \
+  layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Type at[]; };
+#define CONST_POINTER(Name, Type, alignment) \
+  layout(buffer_reference, scalar, buffer_reference_align = alignment) readonly restrict buffer Name { Type at[]; };
 #endif
 
 SHARED_BEGIN

@@ -27,10 +27,10 @@ constexpr std::string_view header = R"(#version 460
 
 /// What docs/lua.md promises to users' shaders, and `main`.
 const std::set<std::string_view> public_names = {
-    "Surface",    "frame",      "fragment",       "compute",        "sampler2D",        "image2D",    "texture",
-    "textureLod", "texelFetch", "textureSize",    "imageLoad",      "imageStore",       "imageSize",  "count",
-    "id_color",   "main",       "linear_to_srgb", "srgb_to_linear", "discard_fragment", "output1",    "output2",
-    "output3"};
+    "Surface",          "frame",      "fragment",   "compute",     "sampler2D",      "image2D",
+    "texture",          "textureLod", "texelFetch", "textureSize", "imageLoad",      "imageStore",
+    "imageSize",        "count",      "id_color",   "main",        "linear_to_srgb", "srgb_to_linear",
+    "discard_fragment", "output1",    "output2",    "output3"};
 
 auto lines_of(std::string_view text) {
   return text | std::views::split('\n') | std::views::transform([](auto line) { return std::string_view(line); });
@@ -58,7 +58,7 @@ std::string_view declared_name(std::string_view line) {
     line.remove_prefix(8);
   } else if (line.starts_with("POINTER(") || line.starts_with("CONST_POINTER(")) {
     line.remove_prefix(line.find('(') + 1);
-  } else if (!line.empty() && is_word(line[0])) {
+  } else if (!line.empty() && is_word(line[0]) && !line.starts_with("using ")) {
     line = line.substr(0, line.find_first_of("(=;[{"));
     line = line.substr(0, line.find_last_not_of(' ') + 1);
     line = line.contains(' ') ? line.substr(line.rfind(' ') + 1) : "";

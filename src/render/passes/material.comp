@@ -12,11 +12,14 @@ vec4 fragment(Surface s);
 /// millimetre at ten metres.
 const float depth_tolerance = 2e-5;
 
+vec4 values[max_outputs][SAMPLES];
+Surface front;
+
 Surface surface_of(uint index, ivec2 pixel) {
   return surface_at(id_of(P.fragments.keys.at[index]), pixel, centroid_of(samples_of(P.fragments.places.at[index])));
 }
 
-bool coplanar(Surface s, Surface front) {
+bool coplanar(Surface s) {
   return length(cross(s.geometric_normal, front.geometric_normal)) < 0.01 &&
          abs(dot(s.from_eye - front.from_eye, front.geometric_normal)) <= depth_tolerance * length(front.from_eye);
 }
@@ -38,34 +41,36 @@ void count_overlaps(uint first, uint passed) {
   }
 }
 
+/// Returns whether the fragment passed the depth test and was kept.
+bool run_fragment(uint index, ivec2 pixel, bool nearest) {
+  uint samples = samples_of(P.fragments.places.at[index]);
+  if (samples == 0) return false;
+  Surface s = surface_of(index, pixel);
+  if (TEST_EQUAL != 0 && !nearest && !coplanar(s)) return false;
+  if (TEST_SCENE != 0 && hidden_by_scene(s)) return false;
+  add_material(s);
+  begin_fragment();
+  vec4 result = fragment(s);
+  if (discarded) return false;
+  FOR_EACH_OUTPUT(i) FOR_EACH_SAMPLE(k) values[i][k] = covers(samples, k) ? blend(i, result, values[i][k]) : values[i][k];
+  return true;
+}
+
 void run_pixel(ivec2 pixel, uvec2 span) {
-  vec4 values[max_outputs][SAMPLES];
   FOR_EACH_OUTPUT(i) {
     vec4 before = load_output(i, pixel);
     FOR_EACH_SAMPLE(k) values[i][k] = before;
   }
 #if TEST_EQUAL
   while (span.y > 0 && samples_of(P.fragments.places.at[span.x]) == 0) span += uvec2(1, -1);
-  Surface front;
   if (span.y > 1) front = surface_of(span.x, pixel);
 #endif
   uint passed = 0;
-  for (uint left = span.y; left > 0; --left) {
-    uint samples = samples_of(P.fragments.places.at[span.x + left - 1]);
-    if (samples == 0) continue;
-    Surface s = surface_of(span.x + left - 1, pixel);
-#if TEST_EQUAL
-    if (left > 1 && !coplanar(s, front)) continue;
-#elif TEST_SCENE
-    if (hidden_by_scene(s)) continue;
-#endif
-    add_material(s);
-    begin_fragment();
-    vec4 result = fragment(s);
-    if (discarded) continue;
-    passed |= left <= 32 ? 1u << (left - 1) : 0u;
-    FOR_EACH_OUTPUT(i) FOR_EACH_SAMPLE(k) values[i][k] = covers(samples, k) ? blend(i, result, values[i][k]) : values[i][k];
-  }
+  uint left = span.y;
+  if (left > 0) do {
+    --left;
+    if (run_fragment(span.x + left, pixel, left == 0) && left < 32) passed |= 1u << left;
+  } while (left > 0);
 #if OVERLAPS
   if (bitCount(passed) > 1) count_overlaps(span.x, passed);
 #endif

@@ -41,7 +41,9 @@ class Bindings {
     }
     add(types.at(value.size()), name, arguments);
   }
-  std::string code() const { return std::format("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n", declarations_, assignments_); }
+  std::string code() const {
+    return std::format("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n", declarations_, assignments_);
+  }
 
   std::vector<glsl::Image> images;
   std::vector<float> values;
@@ -53,16 +55,22 @@ class Bindings {
 RasterMode raster_mode(const graph::Pass& pass, int samples) {
   const std::uint32_t opaque = glsl::instance_opaque | glsl::instance_masked, all = opaque | glsl::instance_transparent;
   const std::uint32_t set = pass.kind != Kind::geometry || pass.geometry == graph::GeometrySet::all ? all
-                            : pass.geometry == graph::GeometrySet::opaque                           ? opaque
-                                                                                                    : glsl::instance_transparent;
+                            : pass.geometry == graph::GeometrySet::opaque ? opaque
+                                                                          : glsl::instance_transparent;
   const std::uint32_t two_sided = pass.cull_backfaces ? glsl::instance_double_sided : all;
   const std::uint32_t masks = glsl::instance_masked | glsl::instance_masked_layer;
   // The scene's opaque surfaces hide each other just as the depth test would, and so do a feature's unblended shapes.
   const bool unblended_shapes = pass.kind == Kind::draw && pass.blend == graph::Blend::replace;
   if (pass.depth == DepthTest::nearest || (pass.depth == DepthTest::scene && (set == opaque || unblended_shapes))) {
-    return {.solid = set, .cutout = glsl::instance_masked | glsl::instance_transparent, .two_sided = two_sided, .samples = samples};
+    return {.solid = set,
+            .cutout = glsl::instance_masked | glsl::instance_transparent,
+            .two_sided = two_sided,
+            .samples = samples};
   }
-  return {.layered = set, .cutout = pass.depth == DepthTest::always ? 0 : masks, .two_sided = two_sided, .samples = samples};
+  return {.layered = set,
+          .cutout = pass.depth == DepthTest::always ? 0 : masks,
+          .two_sided = two_sided,
+          .samples = samples};
 }
 
 }  // namespace
@@ -71,7 +79,8 @@ void PassRunner::run_builtin(const std::string& code, glsl::PassParameters param
   parameters.window = {.size = target.size};
   parameters.outputs[0] = target;
   parameters.fresh_outputs = 1;
-  kernels_.run({"passes/fragment.comp", {{"BLEND", 0}, {"OUTPUTS", 1}, {"FORMATS", target.format}}, code}, parameters, area(target.size));
+  kernels_.run({"passes/fragment.comp", {{"BLEND", 0}, {"OUTPUTS", 1}, {"FORMATS", target.format}}, code}, parameters,
+               area(target.size));
 }
 
 glsl::Image PassRunner::read(std::string_view name) {
@@ -92,7 +101,8 @@ glsl::Image PassRunner::read(std::string_view name) {
 /// A pass that also writes the resource reads a copy, or what it saw would depend on scheduling.
 glsl::Image PassRunner::read_before(const graph::Pass& pass, const std::string& name, std::size_t slot) {
   glsl::Image image = read(name);
-  if (!std::ranges::contains(pass.outputs, name) && !std::ranges::contains(pass.storage | std::views::values, name)) return image;
+  if (!std::ranges::contains(pass.outputs, name) && !std::ranges::contains(pass.storage | std::views::values, name))
+    return image;
   snapshots_.resize(std::max(snapshots_.size(), slot + 1));
   commands_.reserve(snapshots_[slot], bytes_of(image));
   commands_.barrier();
@@ -116,7 +126,8 @@ std::uint64_t PassRunner::add_tally(Tally tally) {
 
 void PassRunner::read_back_tallies() {
   if (tallies_used_ > 0) commands_.barrier();
-  for (const Tally& tally : std::span(tallies_).first(tallies_used_)) commands_.copy(tally.on_device, tally.on_host, tally.size);
+  for (const Tally& tally : std::span(tallies_).first(tallies_used_))
+    commands_.copy(tally.on_device, tally.on_host, tally.size);
 }
 
 PassRunner::Tallies PassRunner::take_tallies() {
@@ -136,7 +147,8 @@ PassRunner::Tallies PassRunner::take_tallies() {
 
 KernelSource PassRunner::bind(const graph::Pass& pass, glsl::PassParameters& parameters) {
   Bindings bindings;
-  for (const auto& [slot, name] : pass.inputs) bindings.add_image("sampler2D", slot, read_before(pass, name, bindings.images.size()));
+  for (const auto& [slot, name] : pass.inputs)
+    bindings.add_image("sampler2D", slot, read_before(pass, name, bindings.images.size()));
   for (const auto& [slot, name] : pass.storage) bindings.add_image("image2D", slot, read(name));
   for (const auto& [name, value] : pass.parameters) bindings.add_value(name, value);
   Tally tally{.size = 8 * pass.counters.size()};
@@ -173,7 +185,8 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
                                        glsl::PassParameters parameters) {
   const DeviceScene& scene = pass.kind == Kind::geometry ? context.scene : shapes_of(pass);
   // Values are sampled at the pixel's centre; only the scene's colour is antialiased.
-  const bool antialiased = pass.outputs.front() == graph::resource::color && pass.depth != DepthTest::equal && pass.kind != Kind::splat;
+  const bool antialiased =
+      pass.outputs.front() == graph::resource::color && pass.depth != DepthTest::equal && pass.kind != Kind::splat;
   const RasterMode mode = raster_mode(pass, antialiased ? context.shot.look.samples : 1);
   const bool test_scene = pass.depth == DepthTest::scene && (mode.layered != 0 || pass.kind != Kind::geometry);
   if (test_scene) parameters.scene_depth = read(graph::resource::depth);
@@ -210,7 +223,8 @@ std::optional<std::uint64_t> PassRunner::run(const graph::Pass& pass, const Pass
   return with_context(std::format("pass \"{}\"", pass.name), [&]() -> std::optional<std::uint64_t> {
     glsl::PassParameters parameters{.frame = context.frame};
     KernelSource source = bind(pass, parameters);
-    if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);
+    if (pass.kind != Kind::fragment && pass.kind != Kind::compute)
+      return run_material(pass, context, source, parameters);
     parameters.window.size = parameters.outputs[0].size;
     source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";
     if (pass.kind == Kind::compute) {
@@ -226,14 +240,16 @@ std::optional<std::uint64_t> PassRunner::run(const graph::Pass& pass, const Pass
 void PassRunner::export_view(const graph::View& view, const glsl::Image& target, const PassContext& context) {
   const glsl::Image values = read(view.target);
   if (target.format != glsl::format_rgba8) {
-    return kernels_.run({"passes/export.comp"}, glsl::ExportParameters{values, target.address, view.channels, view.integer}, area(values.size));
+    return kernels_.run({"passes/export.comp"},
+                        glsl::ExportParameters{values, target.address, view.channels, view.integer}, area(values.size));
   }
   Bindings bindings;
   bindings.add_image("sampler2D", "tripod_values", values);
   const std::string picture = view.picture ? located(*view.picture) : "vec4 picture(vec4 value) { return value; }\n";
   with_context(std::format("view \"{}\"", view.name), [&] {
-    run_builtin(bindings.code() + picture + "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, "
-                "ivec2(uv * vec2(textureSize(tripod_values, 0))), 0)); }",
+    run_builtin(bindings.code() + picture +
+                    "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, "
+                    "ivec2(uv * vec2(textureSize(tripod_values, 0))), 0)); }",
                 {.frame = context.frame, .slots = commands_.stage(bindings.images)}, target);
   });
 }

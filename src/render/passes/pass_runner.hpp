@@ -50,7 +50,8 @@ class PassRunner {
   KernelSource bind(const graph::Pass& pass, glsl::PassParameters& parameters);
   void run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target);
   const DeviceScene& shapes_of(const graph::Pass& pass);
-  std::uint64_t run_material(const graph::Pass& pass, const PassContext& context, KernelSource source, glsl::PassParameters parameters);
+  std::uint64_t run_material(const graph::Pass& pass, const PassContext& context, KernelSource source,
+                             glsl::PassParameters parameters);
 
   Kernels& kernels_;
   gpu::Commands& commands_;

@@ -29,7 +29,8 @@ void Targets::reset() {
 graph::Target Targets::describe(std::string_view name) const {
   using graph::Format;
   if (name == graph::resource::color) return {.format = Format::rgba32f};
-  if (name == graph::resource::depth) return {.format = Format::r32f, .clear = {std::numeric_limits<float>::infinity()}};
+  if (name == graph::resource::depth)
+    return {.format = Format::r32f, .clear = {std::numeric_limits<float>::infinity()}};
   if (name == graph::resource::normal) return {.format = Format::rgba32f};
   if (name == graph::resource::motion) return {.format = Format::rg32f};
   if (name == graph::resource::id) return {.format = Format::r32f};
@@ -43,7 +44,8 @@ Resource& Targets::use(std::string_view name, Use use) {
   glm::dvec2 size(target.size[0], target.size[1]);
   if (size.x == 0) size = glm::max(glm::ceil(glm::dvec2(size_) * double{target.scale} - 1e-3), 1.0);
   if (size.x > limits::image_side || size.y > limits::image_side || size.x * size.y > limits::image_pixels) {
-    fail("target \"{}\" would be {}x{}, which is past the limit of {} pixels", target.name, size.x, size.y, limits::image_pixels);
+    fail("target \"{}\" would be {}x{}, which is past the limit of {} pixels", target.name, size.x, size.y,
+         limits::image_pixels);
   }
 
   Resource& resource = resources_[std::string(name)];

@@ -21,10 +21,11 @@ void bin_row(uvec2 job) {
   uint count = uint(max(last - first + 1, 0));
   uint link = allocate(counter_links, count);
   if (link + count > P.link_capacity || link + count < link) return;
-  for (int column = first; column <= last; ++column, ++link) {
+  int column = first;
+  if (column <= last) do {
     uint next = atomicExchange(P.tiles.at[tile_index(ivec2(column, row)) * tile_words + (job.y & 3)], link + 1);
-    P.links.at[link] = packUint2x32(uvec2(job.x, next));
-  }
+    P.links.at[link++] = packUint2x32(uvec2(job.x, next));
+  } while (++column <= last);
 }
 
 void main() {

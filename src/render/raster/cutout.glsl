@@ -17,12 +17,13 @@ uint cut_out(uint id, vec2 corner, uint samples) {
 
   mat3x2 uv = interpolate_uv(geometry, t.vertices, P.world.textures.at[material.first_texture].uv_set, weights);
   const float spacing = SAMPLES == 1 ? 1.0 : 0.5;
-  for (uint left = samples; left != 0; left &= left - 1) {
+  uint left = samples;
+  do {
     int s = findLSB(left);
     vec2 at = uv * vec3(1, vec2(sample_offset(s)) / 8.0 - centre);
     float level;
     float texel = sample_texture(material.first_texture, mat3x2(at, uv[1] * spacing, uv[2] * spacing), level).a;
     if (alpha * texel < material.alpha_cutoff) samples &= ~(1u << s);
-  }
+  } while ((left &= left - 1) != 0);
   return samples;
 }

@@ -32,16 +32,17 @@ void draw_small(Record r, ivec2 low, ivec2 high) {
   Edges edges = edges_from(r, low);
   ivec2 pixel = low;
   // First the coverage of all pixels, then one atomic per covered sample: lanes stay busy in both loops.
-  for (int pass = 0; pixel.y <= high.y; ++pass) {
+  do {
     ivec2 start = pixel;
     uint64_t covered = 0;
-    for (int slot = 0; slot < 16 && pixel.y <= high.y; ++slot) {
+    int slot = 0;
+    do {
       covered |= uint64_t(coverage(edges, pixel - low)) << 4 * slot;
       pixel = pixel.x < high.x ? pixel + ivec2(1, 0) : ivec2(low.x, pixel.y + 1);
-    }
+    } while (++slot < 16 && pixel.y <= high.y);
     uvec2 left = unpackUint2x32(covered);
     uint marked_tile = ~0u;
-    while ((left.x | left.y) != 0) {
+    if (covered != 0) do {
       int bit = left.x != 0 ? findLSB(left.x) : 32 + findLSB(left.y);
       left = left.x != 0 ? uvec2(left.x & (left.x - 1), left.y) : uvec2(0, left.y & (left.y - 1));
       ivec2 hit = ivec2(low.x, start.y) + to_grid(uint(start.x - low.x + (bit >> 2)), high.x - low.x + 1);
@@ -50,8 +51,8 @@ void draw_small(Record r, ivec2 low, ivec2 high) {
       uint tile = tile_index(hit >> 3);
       if (tile != marked_tile) P.tiles.at[tile * tile_words + tile_has_small] = 1;
       marked_tile = tile;
-    }
-  }
+    } while ((left.x | left.y) != 0);
+  } while (pixel.y <= high.y);
 }
 
 void queue_for_tiles(Record r, int first_row, int last_row, uint list) {

@@ -14,7 +14,9 @@ constexpr std::size_t max_list_items = 1 << 29;
 
 glm::ivec2 tile_counts(const glsl::Window& window) { return (window.size + glsl::tile_size - 1) / glsl::tile_size; }
 
-std::size_t tile_count(const glsl::Window& window) { return std::size_t{1} * tile_counts(window).x * tile_counts(window).y; }
+std::size_t tile_count(const glsl::Window& window) {
+  return std::size_t{1} * tile_counts(window).x * tile_counts(window).y;
+}
 
 KernelSource triangle_kernel(const char* file, const Features& features, const RasterMode& mode) {
   return {file, {{"SAMPLES", mode.samples}, {"EXPANDED", features.expanded}}};
@@ -41,13 +43,15 @@ std::vector<glsl::Window> windows_of(const glm::ivec2& size) {
   const int height = std::min(max_window_pixels / width / glsl::tile_size * glsl::tile_size, glsl::max_window_size);
   std::vector<glsl::Window> windows;
   for (int y = 0; y < size.y; y += height) {
-    for (int x = 0; x < size.x; x += width) windows.push_back({{x, y}, glm::min(glm::ivec2(width, height), size - glm::ivec2(x, y))});
+    for (int x = 0; x < size.x; x += width)
+      windows.push_back({{x, y}, glm::min(glm::ivec2(width, height), size - glm::ivec2(x, y))});
   }
   return windows;
 }
 
 std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, const RasterMode& mode) {
-  return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(), bin_kernel()};
+  return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(),
+          bin_kernel()};
 }
 
 Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
@@ -61,7 +65,8 @@ Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
 bool Rasteriser::grow(List& list, std::size_t needed) {
   if (needed <= list.capacity()) return false;
   if (needed > max_list_items) {
-    fail(ErrorCode::device, "the view has more than {} overlapping fragments or triangles; try a smaller --size", max_list_items);
+    fail(ErrorCode::device, "the view has more than {} overlapping fragments or triangles; try a smaller --size",
+         max_list_items);
   }
   commands_.reserve(list.buffer, (needed + needed / 4) * list.item_size);
   return true;

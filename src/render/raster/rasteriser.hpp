@@ -31,7 +31,8 @@ class Rasteriser {
 
   /// Waits for the device, since a list that overflowed must grow before anything reads it. The result holds until
   /// the next call; asking for the same again costs nothing until forget() is called.
-  Visibility rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window, const RasterMode& mode);
+  Visibility rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window,
+                       const RasterMode& mode);
   void forget() { last_request_ = {}; }
 
   /// Those that rasterise() always runs.

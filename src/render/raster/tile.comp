@@ -1,6 +1,6 @@
 // A thread per pixel: finds the nearest surface at each sample among the tile's triangles, and lists the fragments.
 // Which surface wins depends only on its key, never on the order of the lists.
-// CUTOUT and LAYERS are set if there can be triangles of those kinds.
+// CUTOUT, LAYERS and LAYER_CUTOUT are set if there can be triangles of those kinds.
 #include "render/raster/edges.glsl"
 #include "render/raster/cutout.glsl"
 
@@ -33,23 +33,27 @@ void take_small_triangles() {
   }
 }
 
+void take_solid(Record r, uint samples, bool cutout) {
+  float candidates[SAMPLES];
+  FOR_EACH_SAMPLE(s) {
+    candidates[s] = depth_at(r, corner, sample_offset(s));
+    bool nearer = candidates[s] > depths[s], tied = candidates[s] == depths[s], earlier = r.id < ids[s];
+    samples &= nearer || (tied && earlier) ? ~0u : ~(1u << s);
+  }
+  if (cutout && samples != 0) samples = cut_out(r.id, corner, samples);
+  FOR_EACH_SAMPLE(s) {
+    depths[s] = covers(samples, s) ? candidates[s] : depths[s];
+    ids[s] = covers(samples, s) ? r.id : ids[s];
+  }
+}
+
 void take_solids(uint list) {
-  for (uint link = list_head(list); link != 0;) {
+  uint link = list_head(list);
+  if (link != 0) do {
     Record r;
     uint samples = next_triangle(link, r);
-    if (samples == 0) continue;
-    float candidates[SAMPLES];
-    FOR_EACH_SAMPLE(s) {
-      candidates[s] = depth_at(r, corner, sample_offset(s));
-      bool nearer = candidates[s] > depths[s], tied = candidates[s] == depths[s], earlier = r.id < ids[s];
-      samples &= nearer || (tied && earlier) ? ~0u : ~(1u << s);
-    }
-    if (list == list_cutout && samples != 0) samples = cut_out(r.id, corner, samples);
-    FOR_EACH_SAMPLE(s) {
-      depths[s] = covers(samples, s) ? candidates[s] : depths[s];
-      ids[s] = covers(samples, s) ? r.id : ids[s];
-    }
-  }
+    if (samples != 0) take_solid(r, samples, list == list_cutout);
+  } while (link != 0);
 }
 
 uint place_of(uint samples) { return uint(pixel.x | pixel.y << place_y_shift) | samples << place_samples_shift; }
@@ -58,23 +62,21 @@ uint place_of(uint samples) { return uint(pixel.x | pixel.y << place_y_shift) | 
 /// Counts the layers in front of the solid surfaces and, if `store`, lists them from `first` on.
 uint take_layers(bool store, uint first) {
   uint count = 0;
-  [[dont_unroll]] for (uint list = list_layered; list <= list_layered + list_cutout; ++list) {
-    for (uint link = list_head(list); link != 0;) {
+  [[unroll]] for (uint list = list_layered; list <= list_layered + LAYER_CUTOUT; ++list) {
+    uint link = list_head(list);
+    if (link != 0) do {
       Record r;
       uint samples = next_triangle(link, r);
       FOR_EACH_SAMPLE(s) {
         samples &= depth_at(r, corner, sample_offset(s)) >= depths[s] * (1.0 - decal_tolerance) ? ~0u : ~(1u << s);
       }
-      if (samples == 0) continue;
-      if (store) {
-#if LAYER_CUTOUT
-        if (list != list_layered) samples = cut_out(r.id, corner, samples);
-#endif
+      if (store && samples != 0) {
+        uint kept = list == list_layered ? samples : cut_out(r.id, corner, samples);
         P.fragments.keys.at[first + count] = make_key(depth_at(r, corner, ivec2(4)), r.id);
-        P.fragments.places.at[first + count] = place_of(samples) | place_layer;
+        P.fragments.places.at[first + count] = place_of(kept) | place_layer;
       }
-      ++count;
-    }
+      count += uint(samples != 0);
+    } while (link != 0);
   }
   return count;
 }
@@ -152,10 +154,12 @@ void main() {
   uint first = group_index() * (GROUP_ITEMS / tile_pixels);
   uint end = min(first + GROUP_ITEMS / tile_pixels, uint(P.tile_counts.x * P.tile_counts.y));
   uint covered = 0;
-  for (uint index = first; index < end; ++index) {
+  uint index = first;
+  if (index < end) do {
     tile = to_grid(index, P.tile_counts.x);
     bool empty = (list_head(0) | list_head(1) | list_head(2) | list_head(3) | list_head(tile_has_small)) == 0;
-    [[dont_unroll]] for (int base = 0; base < tile_pixels; base += GROUP_SIZE) {
+    int base = 0;
+    [[dont_unroll]] do {
       int i = base + int(gl_LocalInvocationIndex);
       pixel = tile * tile_size + ivec2(i & 7, i >> 3);
       if (all(lessThan(pixel, P.window.size))) {
@@ -164,7 +168,7 @@ void main() {
         P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x] = packUint2x32(span);
         covered += uint(span.y > 0);
       }
-    }
-  }
+    } while ((base += GROUP_SIZE) < tile_pixels);
+  } while (++index < end);
   allocate(counter_covered_pixels, covered);
 }

@@ -32,7 +32,7 @@ vec3 f_thin_film(float cosine, float film_ior, float nanometres, vec3 f0) {
   vec3 reflectance = top + returned;
   vec3 amplitude = returned - (1.0 - top);
   float path = 2.0 * film_ior * nanometres * inner_cosine;
-  [[dont_unroll]] for (float order = 1.0; order <= 2.0; ++order) {
+  [[unroll]] for (int order = 1; order <= 2; ++order) {
     amplitude *= sqrt(round_trip);
     reflectance += 2.0 * amplitude * spectral_response(order * path, order * shift);
   }

@@ -171,7 +171,10 @@ vec3 radiance(Surface s) {
 #endif
   color += light_by_environment(s, b);
 #if LIGHTS
-  for (uint i = 0; i < P.light_count; ++i) color += light_by(P.lights.at[i], s, b);
+  uint i = 0;
+  if (P.light_count > 0) do {
+    color += light_by(P.lights.at[i], s, b);
+  } while (++i < P.light_count);
 #endif
   return color;
 }

@@ -16,12 +16,13 @@ vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {
   FOR_EACH_SAMPLE(s) transmittance[s] = 1.0 / SAMPLES;
   precise vec4 sum = vec4(0);
   float hidden = 0.0;
-  for (uint i = span.x; i < span.x + span.y; ++i) {
+  uint i = span.x;
+  if (span.y > 0) do {
     uint place = P.fragments.places.at[i];
     bool layer = (place & place_layer) != 0;
     uint samples = layer && !with_layers ? 0 : samples_of(place);
-    if (samples == 0) continue;
-    vec4 value = vec4(unpack_floats(P.values.at[2 * i]), unpack_floats(P.values.at[2 * i + 1]));
+    vec4 value = vec4(0);
+    if (samples != 0) value = vec4(unpack_floats(P.values.at[2 * i]), unpack_floats(P.values.at[2 * i + 1]));
     float weight = 0.0;
     FOR_EACH_SAMPLE(s) {
       weight += covers(samples, s) ? transmittance[s] : 0.0;
@@ -29,7 +30,7 @@ vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {
     }
     sum += value * weight;
     hidden += layer ? value.a * weight : 0.0;
-  }
+  } while (++i < span.x + span.y);
   float open = 0.0;
   FOR_EACH_SAMPLE(s) open += transmittance[s];
   sum.a = 1.0 - open;

@@ -36,7 +36,8 @@ std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& sho
     const bool directional = light.kind == scene::Light::Kind::directional;
     if (directional && !shot.look.sun) continue;
     const double outer = portable::cos(light.outer_cone);
-    const double cone_scale = light.kind == scene::Light::Kind::spot ? 1 / std::max(portable::cos(light.inner_cone) - outer, 1e-3) : 0;
+    const double cone_scale =
+        light.kind == scene::Light::Kind::spot ? 1 / std::max(portable::cos(light.inner_cone) - outer, 1e-3) : 0;
     lights.push_back({.position = position - shot.view.eye,
                       .inverse_range_squared = light.range > 0 ? 1 / (light.range * light.range) : 0,
                       .direction = glm::length(direction) > 0 ? glm::normalize(direction) : glm::dvec3(0, 0, -1),
@@ -69,7 +70,8 @@ KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
            {"OVER_SOURCE", resolve.solids.has_value()}}};
 }
 
-void Shading::prepare(const Features& features, bool lights, const Look& look, std::span<const Destination> destinations) {
+void Shading::prepare(const Features& features, bool lights, const Look& look,
+                      std::span<const Destination> destinations) {
   std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look));
   sources.push_back(shade_kernel(features, lights, look));
   for (const Destination& destination : destinations) sources.push_back(resolve_kernel(look, {destination}));
@@ -119,7 +121,8 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
                                          .values = values_.address,
                                          .light_count = static_cast<std::uint32_t>(lights.size())};
   if (std::exchange(shaded_serial_, visible.serial) != visible.serial) {
-    kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), parameters, visible.fragments.count);
+    kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), parameters,
+                 visible.fragments.count);
     commands_.barrier();
     counters_["fragments_shaded"] += visible.fragments.count;
     counters_["pixels_shaded"] += visible.covered_pixels;
@@ -128,8 +131,14 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
 }
 
 void Shading::resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve) {
-  const glsl::ResolveParameters parameters{shaded.camera, shaded.window, shaded.fragments, shaded.environment,
-                                           shaded.finish, shaded.values, resolve.solids.value_or(glsl::Image{}), resolve.to.image};
+  const glsl::ResolveParameters parameters{shaded.camera,
+                                           shaded.window,
+                                           shaded.fragments,
+                                           shaded.environment,
+                                           shaded.finish,
+                                           shaded.values,
+                                           resolve.solids.value_or(glsl::Image{}),
+                                           resolve.to.image};
   kernels_.run(resolve_kernel(look, resolve), parameters, area(shaded.window.size));
   commands_.barrier();
 }
@@ -142,7 +151,8 @@ void Shading::draw_solids(const DeviceScene& scene, const Shot& shot, const glsl
   }
 }
 
-std::vector<glsl::Image> Shading::draw_backdrop(const DeviceScene& scene, const Shot& shot, const std::optional<glsl::Image>& solids) {
+std::vector<glsl::Image> Shading::draw_backdrop(const DeviceScene& scene, const Shot& shot,
+                                                const std::optional<glsl::Image>& solids) {
   std::vector<glsl::Image> levels;
   std::size_t bytes = 0;
   for (glm::ivec2 size = shot.size; levels.empty() || area(levels.back().size) > 1; size = (size + 1) / 2) {
@@ -179,15 +189,16 @@ std::uint64_t Shading::draw(const DeviceScene& scene, const Shot& shot, std::spa
       commands_.barrier();
     }
     commands_.label("scene.resolve");
-    for (const Destination& destination : destinations) resolve(shaded, shot.look, {.to = destination, .solids = solids});
+    for (const Destination& destination : destinations)
+      resolve(shaded, shot.look, {.to = destination, .solids = solids});
   }
   shaded_serial_ = 0;
   return covered;
 }
 
 void Shading::finish(const Look& look, const glsl::Image& light, const glsl::Image& target) {
-  kernels_.run({"shade/finish.comp", {{"FORMAT", target.format}}}, glsl::FinishParameters{finish_of(look), light, target},
-               area(target.size));
+  kernels_.run({"shade/finish.comp", {{"FORMAT", target.format}}},
+               glsl::FinishParameters{finish_of(look), light, target}, area(target.size));
 }
 
 }  // namespace tripod::render

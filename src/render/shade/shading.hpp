@@ -41,7 +41,8 @@ class Shading {
   glsl::Finish finish_of(const Look& look) const;
   glsl::ShadeParameters shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window);
   void resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve);
-  std::vector<glsl::Image> draw_backdrop(const DeviceScene& scene, const Shot& shot, const std::optional<glsl::Image>& solids);
+  std::vector<glsl::Image> draw_backdrop(const DeviceScene& scene, const Shot& shot,
+                                         const std::optional<glsl::Image>& solids);
 
   Kernels& kernels_;
   gpu::Commands& commands_;

@@ -203,12 +203,13 @@ void apply_material(inout Surface s, uint index) {
   s.mip_level = -1.0;
   Bumps bumps = Bumps(vec3(0, 0, 1), vec3(0, 0, 1), vec2(1, 0));
   // One loop for all slots keeps a single copy of the filter in the shader, which is most of its compile time.
-  for (uint i = m.first_texture; i < m.first_texture + m.texture_count; ++i) {
+  uint i = m.first_texture;
+  if (m.texture_count > 0) do {
     float level;
     vec4 texel = sample_texture(i, surface_uv(P.world.textures.at[i].uv_set), level);
     apply_texel(s, bumps, m, P.world.textures.at[i].slot, texel);
     if (i == m.first_texture) s.mip_level = level;
-  }
+  } while (++i < m.first_texture + m.texture_count);
   s.base_color.a = (m.flags & material_blended) != 0 ? saturate(s.base_color.a) : 1.0;
   s.lit = s.lit && (m.flags & material_unlit) == 0;
 

@@ -18,13 +18,19 @@ void morph_uvs_and_colors(uint vertex) {
   if (uint64_t(P.posed.uvs) != uint64_t(P.rest.uvs)) {
     for (uint i = vertex; i < P.rest.uv_sets * P.rest.vertex_count; i += P.rest.vertex_count) {
       vec2 uv = unpack_floats(P.rest.uvs.at[i]);
-      for (uint m = 0; m < P.morph_count; ++m) uv += P.morphs.at[m].weight * displacement(P.morphs.at[m].uvs, i, 2).xy;
+      for (uint m = 0; m < P.morph_count; ++m) {
+        Morph morph = P.morphs.at[m];
+        uv += morph.weight * displacement(morph.uvs, i, 2).xy;
+      }
       Longs(P.posed.uvs).at[i] = pack_floats(uv);
     }
   }
   if (uint64_t(P.posed.colors) != uint64_t(P.rest.colors)) {
     vec4 color = unpack_halves(P.rest.colors.at[vertex]);
-    for (uint m = 0; m < P.morph_count; ++m) color += P.morphs.at[m].weight * displacement(P.morphs.at[m].colors, vertex, 4);
+    for (uint m = 0; m < P.morph_count; ++m) {
+      Morph morph = P.morphs.at[m];
+      color += morph.weight * displacement(morph.colors, vertex, 4);
+    }
     Longs(P.posed.colors).at[vertex] = pack_halves(clamp(color, 0.0, 1.0));
   }
 }

@@ -26,7 +26,9 @@ void Deformer::run(std::vector<glsl::Geometry>& geometries) {
     std::uint64_t end = start;
     for (auto& [parameters, morphs_uvs, morphs_colors] : jobs_) {
       glsl::Geometry& posed = parameters.posed;
-      const auto take = [&](std::size_t each) { return std::exchange(end, end + (each * posed.vertex_count + 15) / 16 * 16); };
+      const auto take = [&](std::size_t each) {
+        return std::exchange(end, end + (each * posed.vertex_count + 15) / 16 * 16);
+      };
       posed.vertices = take(16);
       if (parameters.rest.tangents) posed.tangents = take(4);
       if (morphs_uvs) posed.uvs = take(std::size_t{8} * posed.uv_sets);

@@ -65,17 +65,20 @@ void DeviceScene::add_instances(const scene::Scene& scene, const scene::Placemen
       geometry = packed_.geometry.entries.size() + deformed_count_++;
     }
     const bool expanded = entry.geometry.topology != glsl::topology_triangles;
-    const std::uint32_t flags = instance_flags(scene.materials[primitive.material]) | (expanded ? glsl::instance_double_sided : 0);
+    const std::uint32_t flags =
+        instance_flags(scene.materials[primitive.material]) | (expanded ? glsl::instance_double_sided : 0);
     features_.expanded |= expanded;
     features_.instance_flags |= flags;
 
     for (std::size_t copy = 0; copy < (node.instances && !skinned ? node.instances->size() : 1); ++copy) {
       glm::dmat4 transform = node.instances ? placement.world[index] * (*node.instances)[copy] : placement.world[index];
       if (skinned) transform = glm::dmat4(glm::dmat3(1));
-      const auto [origin, origin_low] = split(skinned ? skin.origin : glm::dvec3(transform * glm::dvec4(entry.centre, 1)));
+      const auto [origin, origin_low] =
+          split(skinned ? skin.origin : glm::dvec3(transform * glm::dvec4(entry.centre, 1)));
       const bool mirrored = skinned ? skin.mirrored : glm::determinant(glm::dmat3(transform)) < 0;
       const std::size_t clusters = cluster_instances_.size() + cluster_count(entry.geometry);
-      if (clusters > max_clusters) fail("the scene draws more than {} clusters of {} triangles", max_clusters, glsl::cluster_triangles);
+      if (clusters > max_clusters)
+        fail("the scene draws more than {} clusters of {} triangles", max_clusters, glsl::cluster_triangles);
       instances_.push_back({.basis = glm::mat3(transform),
                             .origin = origin,
                             .origin_low = origin_low,

@@ -28,7 +28,8 @@ glsl::Texture convert(const scene::Texture& use, const PackedTextures::Entry& im
       .offset = use.offset,
       .wrap = {static_cast<std::uint32_t>(sampler.wrap_u), static_cast<std::uint32_t>(sampler.wrap_v)},
       .last_level = sampler.mip == scene::MipFilter::none ? 0 : image::mip_count(image.width, image.height) - 1,
-      .flags = (sampler.mag_linear ? 0 : glsl::texture_mag_nearest) | (sampler.min_linear ? 0 : glsl::texture_min_nearest) |
+      .flags = (sampler.mag_linear ? 0 : glsl::texture_mag_nearest) |
+               (sampler.min_linear ? 0 : glsl::texture_min_nearest) |
                (sampler.mip == scene::MipFilter::nearest ? glsl::texture_mip_nearest : 0),
       .uv_set = static_cast<std::uint32_t>(use.uv_set)};
   for (std::uint32_t level = 0; level < texture.last_level; ++level) {
@@ -53,7 +54,9 @@ glsl::Material convert(const scene::Material& m) {
       .attenuation_distance = m.attenuation_distance,
       .diffuse_transmission_color = m.diffuse_transmission_color,
       .diffuse_transmission = m.diffuse_transmission,
-      .alpha_cutoff = masked ? m.alpha_cutoff : blended ? 0.5F / 255 : -1,
+      .alpha_cutoff = masked    ? m.alpha_cutoff
+                      : blended ? 0.5F / 255
+                                : -1,
       .normal_scale = m.normal_scale,
       .occlusion_strength = m.occlusion_strength,
       .ior = m.specular_glossiness ? 0 : m.ior,
@@ -83,7 +86,8 @@ glsl::Material convert(const scene::Material& m) {
 
 }  // namespace
 
-MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed, std::span<const gpu::Buffer> pages) {
+MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed,
+                                  std::span<const gpu::Buffer> pages) {
   MaterialTable table;
   for (const scene::Material& material : scene.materials) {
     glsl::Material& out = table.materials.emplace_back(convert(material));
@@ -94,9 +98,11 @@ MaterialTable make_material_table(const scene::Scene& scene, const PackedTexture
       const bool srgb = is_srgb(material, static_cast<Slot>(slot));
       const auto image = packed.entries.find({scene.images[use.image].bytes.data(), srgb});
       if (image == packed.entries.end()) continue;  // Nothing is drawn with this material.
-      glsl::Texture& texture = table.textures.emplace_back(convert(use, image->second, pages[image->second.page].address));
+      glsl::Texture& texture =
+          table.textures.emplace_back(convert(use, image->second, pages[image->second.page].address));
       texture.flags |= srgb ? glsl::texture_srgb : 0;
-      texture.slot = slot == glsl::slot_metallic_roughness && material.specular_glossiness ? glsl::slot_specular_glossiness : slot;
+      texture.slot =
+          slot == glsl::slot_metallic_roughness && material.specular_glossiness ? glsl::slot_specular_glossiness : slot;
       ++out.texture_count;
     }
   }
@@ -106,8 +112,11 @@ MaterialTable make_material_table(const scene::Scene& scene, const PackedTexture
 std::uint32_t instance_flags(const scene::Material& material) {
   const bool transparent = material.alpha_mode == AlphaMode::blend || transmits(material);
   const bool masked = material.alpha_mode == AlphaMode::mask;
-  return (transparent ? glsl::instance_transparent : masked ? glsl::instance_masked : glsl::instance_opaque) |
-         (transparent && masked ? glsl::instance_masked_layer : 0) | (material.double_sided ? glsl::instance_double_sided : 0);
+  return (transparent ? glsl::instance_transparent
+          : masked    ? glsl::instance_masked
+                      : glsl::instance_opaque) |
+         (transparent && masked ? glsl::instance_masked_layer : 0) |
+         (material.double_sided ? glsl::instance_double_sided : 0);
 }
 
 void add_features(Features& features, const scene::Material& material) {

@@ -18,7 +18,7 @@ struct Features {
   bool iridescence = false;
   bool anisotropy = false;
   bool diffuse_transmission = false;
-  bool expanded = false;            ///< Points, lines or splats.
+  bool expanded = false;             ///< Points, lines or splats.
   std::uint32_t instance_flags = 0;  ///< Those that any instance has.
 };
 
@@ -28,7 +28,8 @@ struct MaterialTable {
 };
 
 /// `pages` are the packed textures' pages on the device.
-MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed, std::span<const gpu::Buffer> pages);
+MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed,
+                                  std::span<const gpu::Buffer> pages);
 
 /// The instance flags that a material gives.
 std::uint32_t instance_flags(const scene::Material& material);

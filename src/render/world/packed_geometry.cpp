@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <utility>
 #include <glm/gtc/packing.hpp>
+#include <utility>
 
 #include "base/parallel.hpp"
 #include "render/world/packing.h"
@@ -25,7 +25,8 @@ void lay_out(Entry& entry, std::size_t& end) {
   };
   const bool triangles = source.topology == scene::Topology::triangles;
   const std::size_t elements = source.indices.size() / scene::corners_of(source.topology);
-  const bool morphs_color = std::ranges::any_of(source.morph_targets, [](auto& target) { return !target.colors.empty(); });
+  const bool morphs_color =
+      std::ranges::any_of(source.morph_targets, [](auto& target) { return !target.colors.empty(); });
   glsl::Geometry& geometry = entry.geometry;
   geometry = {.indices = take(4 * source.indices.size()),
               .vertices = take(16 * vertices),
@@ -54,7 +55,9 @@ glm::vec3 far_centre(const scene::Geometry& source) {
   if (source.positions.empty() || !source.influences.empty()) return glm::vec3(0);
   const glm::vec3 first = source.positions.front();
   const float reach = std::max({std::abs(first.x), std::abs(first.y), std::abs(first.z)}) / 64;
-  const auto near_first = [&](const glm::vec3& p) { return glm::all(glm::lessThan(glm::abs(p - first), glm::vec3(reach))); };
+  const auto near_first = [&](const glm::vec3& p) {
+    return glm::all(glm::lessThan(glm::abs(p - first), glm::vec3(reach)));
+  };
   return std::ranges::all_of(source.positions, near_first) ? first : glm::vec3(0);
 }
 
@@ -69,9 +72,11 @@ class Writer {
     copy(to.splat_axes, source_.splat_axes);
     copy(entry_.influences, source_.influences);
     copy_sets(to.uvs, source_.uv_sets);
-    parallel_ranges(source_.positions.size(), grain, [&](std::size_t begin, std::size_t end) { write_vertices(begin, end); });
+    parallel_ranges(source_.positions.size(), grain,
+                    [&](std::size_t begin, std::size_t end) { write_vertices(begin, end); });
     if (to.cluster_bounds) {
-      parallel_ranges(cluster_count(to), grain / 64, [&](std::size_t begin, std::size_t end) { write_bounds(begin, end); });
+      parallel_ranges(cluster_count(to), grain / 64,
+                      [&](std::size_t begin, std::size_t end) { write_bounds(begin, end); });
     }
     for (std::size_t i = 0; i < entry_.morphs.size(); ++i) {
       const scene::MorphTarget& target = source_.morph_targets[i];
@@ -108,7 +113,9 @@ class Writer {
       array<Vertex>(to.vertices)[i] = {source_.positions[i] - entry_.centre,
                                        to.has_normals ? glsl::pack_direction(source_.normals[i]) : 0};
       if (to.tangents) array<std::uint32_t>(to.tangents)[i] = glsl::pack_tangent(source_.tangents[i]);
-      if (to.colors) array<std::uint64_t>(to.colors)[i] = glm::packHalf4x16(source_.colors.empty() ? glm::vec4(1) : source_.colors[i]);
+      if (to.colors)
+        array<std::uint64_t>(to.colors)[i] =
+            glm::packHalf4x16(source_.colors.empty() ? glm::vec4(1) : source_.colors[i]);
     }
   }
 

@@ -54,7 +54,8 @@ Blob decode_page(const Page& page) {
     const std::span chain(memory.as<std::uint32_t>() + entry->offset / 4,
                           image::mip_chain_texels(entry->width, entry->height));
     with_context(entry->source.origin, [&] {
-      image::decode_rgba8(entry->source.bytes, std::as_writable_bytes(chain.first(std::size_t{entry->width} * entry->height)));
+      image::decode_rgba8(entry->source.bytes,
+                          std::as_writable_bytes(chain.first(std::size_t{entry->width} * entry->height)));
     });
     image::build_mips(chain, entry->width, entry->height, srgb);
   });
@@ -70,8 +71,9 @@ Blob load_page(const Page& page) {
 }  // namespace
 
 bool is_srgb(const scene::Material& material, Slot slot) {
-  return slot == Slot::base_color || slot == Slot::emissive || slot == Slot::specular_color || slot == Slot::sheen_color ||
-         slot == Slot::diffuse_transmission_color || (slot == Slot::metallic_roughness && material.specular_glossiness);
+  return slot == Slot::base_color || slot == Slot::emissive || slot == Slot::specular_color ||
+         slot == Slot::sheen_color || slot == Slot::diffuse_transmission_color ||
+         (slot == Slot::metallic_roughness && material.specular_glossiness);
 }
 
 bool PackedTextures::covers(const scene::Scene& scene) const {
@@ -85,7 +87,8 @@ PackedTextures pack_textures(const scene::Scene& scene) {
     if (packed.entries.contains(use.key())) continue;
     const image::ImageInfo info = with_context(use.image->origin, [&] { return image::inspect(use.image->bytes); });
     if (pages.empty() || pages.back().size >= page_bytes) pages.emplace_back();
-    const auto& entry = packed.entries[use.key()] = {*use.image, pages.size() - 1, pages.back().size, info.width, info.height};
+    const auto& entry =
+        packed.entries[use.key()] = {*use.image, pages.size() - 1, pages.back().size, info.width, info.height};
     pages.back().images.emplace_back(&entry, use.srgb);
     pages.back().size += 4 * image::mip_chain_texels(info.width, info.height);
   }

@@ -25,14 +25,18 @@ int list_devices(const Arguments& arguments) {
   }
   if (arguments.json) print_json({{"devices", devices}, {"warnings", survey.notes}});
   for (const std::string& note : survey.notes) log_line(note);
-  const bool any = std::ranges::any_of(survey.adapters, [](const gpu::Adapter& adapter) { return adapter.unusable.empty(); });
+  const bool any =
+      std::ranges::any_of(survey.adapters, [](const gpu::Adapter& adapter) { return adapter.unusable.empty(); });
   return any ? 0 : static_cast<int>(ErrorCode::device);
 }
 
 }  // namespace
 
 Command devices_command() {
-  return {.name = "devices", .summary = "List the devices that can render", .examples = "  tripod devices", .run = list_devices};
+  return {.name = "devices",
+          .summary = "List the devices that can render",
+          .examples = "  tripod devices",
+          .run = list_devices};
 }
 
 }  // namespace tripod::cli

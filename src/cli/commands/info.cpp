@@ -16,7 +16,8 @@ host::Json describe_image(const std::filesystem::path& path) {
                   {"height", image.shape.height},
                   {"channels", image.shape.channels},
                   {"type", type_names.at(static_cast<std::size_t>(image.shape.type))}};
-  if (const host::Json provenance = host::read_provenance(image.metadata); provenance.is_object()) json.update(provenance);
+  if (const host::Json provenance = host::read_provenance(image.metadata); provenance.is_object())
+    json.update(provenance);
   return json;
 }
 

@@ -1,0 +1,2 @@
+add_library(tripod_suite INTERFACE)
+target_link_libraries(tripod_suite INTERFACE tripod_host)
