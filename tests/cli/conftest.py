@@ -48,6 +48,11 @@ class Tripod:
         self.run("capture", scene, "-o", "values.npy", "--size", size, *arguments, **options)
         return np.load(self.folder / "values.npy")
 
+    def passes(self, scene, names, *arguments, size="64x64"):
+        """Several passes from one render, as .npy holds them."""
+        self.run("capture", scene, "-o", "{pass}.npy", "--pass", ",".join(names), "--size", size, *arguments)
+        return [np.load(self.folder / f"{name}.npy") for name in names]
+
     def picture(self, scene, *arguments, size="64x64", **options):
         """One pass, as RGBA integers."""
         self.run("capture", scene, "-o", "picture.png", "--size", size, *arguments, **options)
