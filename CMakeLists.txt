@@ -18,6 +18,8 @@ foreach(layer base image scene sim graph gpu render script host suite cli)
   add_subdirectory(src/${layer})
 endforeach()
 
+include(cmake/install.cmake)
+
 if(TRIPOD_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
