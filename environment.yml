@@ -3,43 +3,45 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  # Toolchain
+  # Toolchain. The system root sets the oldest glibc that a bundle runs on.
   - gxx=15.3
+  - sysroot_linux-64=2.34
   - cmake=4.4
-  - ninja
-  - ccache
-  - clang-tools=22.1
-  - pkg-config
+  - ninja=1.13
+  - ccache=4
+  - pkg-config=0.29
   # Vulkan. The software driver is pinned exactly: its version decides the pixels.
   - mesa-lavapipe=26.2.3
   - libllvm23=23.1.3
   - libvulkan-loader=1.4.341
   - libvulkan-headers=1.4.341
-  - vulkan-validation-layers
+  - vulkan-validation-layers=1.4.341
   - shaderc=2026.3
   # Libraries
-  - cli11
+  - cli11=2.7
   - draco=1.5
-  - glm
-  - indicators
-  - isa-l
-  - libjpeg-turbo
-  - libwebp-base
+  - glm=1.0
+  - indicators=2.3
+  - isa-l=2.32
+  - libjpeg-turbo=3.2
+  - libwebp-base=1.6
   - lua=5.5
   - meshoptimizer=1.0
-  - nlohmann_json
-  - openexr
-  - simdjson
-  - tbb-devel
-  - xxhash
-  - zstd
-  # Tests, benchmarks and their linters
-  - gtest
-  - rapidcheck
+  - nlohmann_json=3.12
+  - openexr=3.4
+  - simdjson=4.6
+  - tbb-devel=2023.1
+  - xxhash=0.8
+  - zstd=1.5
+  # Tests, benchmarks and the demo
+  - gtest=1.17
   - python=3.13
-  - numpy
-  - pillow
-  - pytest
-  - jsonschema
-  - ruff
-  - mypy
+  - numpy=2.5
+  - pillow=12
+  - pytest=9
+  - jsonschema=4
+  # Linters. Clang itself gives clang-tidy its headers, and builds the fuzzers.
+  - clang-tools=22.1
+  - clangxx=22.1
+  - ruff=0.16
+  - mypy=1.20
