@@ -15,4 +15,14 @@ ImageMetadata record_provenance(const Request& request, const Settings& settings
 /// An object with `format`, `version`, `device` and `request`; null if Tripod did not make the image.
 nlohmann::ordered_json read_provenance(const ImageMetadata& metadata);
 
+/// Something that two captures recorded differently. A side that left an option unset is empty.
+struct RequestDifference {
+  std::string name;  ///< An option, or "file", "device", "driver" or "version".
+  std::string first;
+  std::string second;
+};
+
+/// None unless Tripod made both images.
+std::vector<RequestDifference> request_differences(const ImageMetadata& first, const ImageMetadata& second);
+
 }  // namespace tripod::host

@@ -7,6 +7,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "image/codecs/codecs.hpp"
+#include "image/files.hpp"
 #include "image/ktx2/ktx2.hpp"
 #include "image/pixels.hpp"
 
@@ -64,9 +65,7 @@ void decode_rgba8(Bytes bytes, std::span<std::byte> out) {
   reader.decode_rgba8(bytes, out);
 }
 
-}  // namespace image
-
-ImageFormat image_format_of(const std::filesystem::path& path) {
+std::optional<ImageFormat> format_named_by(const std::filesystem::path& path) {
   using enum ImageFormat;
   static constexpr std::pair<std::string_view, ImageFormat> extensions[] = {
       {".png", png}, {".jpg", jpeg}, {".jpeg", jpeg}, {".webp", webp},
@@ -75,6 +74,25 @@ ImageFormat image_format_of(const std::filesystem::path& path) {
   for (const auto& [name, format] : extensions) {
     if (name == extension) return format;
   }
+  return std::nullopt;
+}
+
+std::set<std::filesystem::path> list_images(const std::filesystem::path& folder) {
+  std::set<std::filesystem::path> names;
+  try {
+    for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {
+      if (format_named_by(entry.path()) && !entry.is_directory()) names.insert(entry.path().lexically_relative(folder));
+    }
+  } catch (const std::filesystem::filesystem_error& error) {
+    fail("{}: cannot list: {}", folder.string(), error.code().message());
+  }
+  return names;
+}
+
+}  // namespace image
+
+ImageFormat image_format_of(const std::filesystem::path& path) {
+  if (const auto format = image::format_named_by(path)) return *format;
   fail("{}: the extension names no image format (use .png, .jpg, .webp, .exr or .npy)", path.string());
 }
 

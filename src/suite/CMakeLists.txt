@@ -1,2 +1,1 @@
-add_library(tripod_suite INTERFACE)
-target_link_libraries(tripod_suite INTERFACE tripod_host)
+tripod_layer(suite PUBLIC tripod_host)

@@ -1,9 +1,9 @@
-#include "base/file.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "host/json.hpp"
 #include "host/provenance.hpp"
 #include "host/stage.hpp"
+#include "image/files.hpp"
 #include "scene/describe.hpp"
 
 namespace tripod::cli {
@@ -28,8 +28,7 @@ host::Json describe_scene(const Request& request) {
 
 int describe_file(const Arguments& arguments) {
   const Request request = arguments.request();
-  constexpr std::array image_extensions{".png", ".jpg", ".jpeg", ".webp", ".exr", ".npy", ".hdr", ".ktx2"};
-  const bool is_image = std::ranges::contains(image_extensions, lower_extension(request.scene));
+  const bool is_image = image::format_named_by(request.scene).has_value();
   (arguments.json ? print_json : print_outline)(is_image ? describe_image(request.scene) : describe_scene(request));
   return 0;
 }
