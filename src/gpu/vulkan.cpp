@@ -25,6 +25,9 @@ std::string describe(VkResult result) {
 void configure_drivers(const std::filesystem::path& folder) {
   // The bundled lavapipe is loaded directly. Any other would only cost the time to load its LLVM.
   setenv("VK_LOADER_DRIVERS_DISABLE", "*lvp*", 0);
+  // These would change the software device's pixels, or the width of its subgroups.
+  setenv("LP_NATIVE_VECTOR_WIDTH", "256", 1);
+  for (const char* name : {"GALLIVM_PERF", "LP_PERF", "GALLIUM_NOSSE"}) unsetenv(name);
   setenv("VK_ADD_LAYER_PATH", (folder.parent_path() / "share/vulkan/explicit_layer.d").c_str(), 0);
   if (const auto& cache = Cache::shared().folder(); cache.empty()) {
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);

@@ -17,7 +17,8 @@ vec4 load_pixel(Image image, ivec2 pixel) {
 }
 
 uint pack_rgba8(vec4 value) {
-  uvec4 bytes = uvec4(ivec4(clamp(mix(value, vec4(0), isnan(value)), 0.0, 1.0) * 255.0 + 0.5));
+  value = clamp(mix(value, vec4(0), isnan(value)), 0.0, 1.0) * 255.0;
+  uvec4 bytes = uvec4(round_to_int(value.rg), round_to_int(value.ba));
   return bytes.r | bytes.g << 8 | bytes.b << 16 | bytes.a << 24;
 }
 
@@ -45,9 +46,9 @@ vec4 load_clamped(Image image, ivec2 pixel) { return load_pixel(image, clamp(pix
 
 /// Bilinear, clamped to the edge. Weights have 8 bits, as in hardware: a pixel's centre gives exactly that pixel.
 vec4 sample_image(Image image, vec2 uv) {
-  ivec2 fixed_point = ivec2(floor(clamp(uv, 0.0, 1.0) * vec2(image.size) * 256.0 - 127.5));
-  ivec2 corner = fixed_point >> 8;
-  vec2 f = vec2(fixed_point & 255) / 256.0;
+  vec2 position = roundEven(clamp(uv, 0.0, 1.0) * vec2(image.size) * 256.0) / 256.0 - 0.5;
+  ivec2 corner = floor_to_int(position);
+  vec2 f = fract(position);
   vec4 sum = load_clamped(image, corner) * ((1.0 - f.x) * (1.0 - f.y));
   // A texel with no weight is not read: it may be infinite.
   if (f.x > 0.0) sum += load_clamped(image, corner + ivec2(1, 0)) * (f.x * (1.0 - f.y));

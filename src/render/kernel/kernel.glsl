@@ -51,12 +51,21 @@ vec4 unpack_halves(uint64_t four) {
 }
 uint64_t pack_halves(vec4 four) { return packUint2x32(uvec2(packHalf2x16(four.xy), packHalf2x16(four.zw))); }
 
-/// `index` as (column, row), without the integer division that the software device does lane by lane.
+/// To the nearest, for |x| < 2^22. The software device converts floats to integers lane by lane, at some 70
+/// instructions; adding 1.5 * 2^23 leaves the integer in the low bits instead.
+int round_to_int(float x) {
+  precise float shifted = x + 12582912.0;
+  return floatBitsToInt(shifted) - 0x4b400000;
+}
+ivec2 round_to_int(vec2 v) { return ivec2(round_to_int(v.x), round_to_int(v.y)); }
+int floor_to_int(float x) { return round_to_int(floor(x)); }
+ivec2 floor_to_int(vec2 v) { return round_to_int(floor(v)); }
+
+/// `index` as (column, row), without the integer division that the software device also does lane by lane.
 ivec2 to_grid(uint index, int width) {
-  int row = int(float(index) / float(width));
+  int row = round_to_int(float(int(index)) / float(width));
   int column = int(index) - row * width;
-  int carry = int(floor((float(column) + 0.5) / float(width)));
-  return ivec2(column - carry * width, row + carry);
+  return column < 0 ? ivec2(column + width, row - 1) : ivec2(column, row);
 }
 
 float saturate(float x) { return clamp(x, 0.0, 1.0); }

@@ -38,7 +38,7 @@ class Kernels {
  private:
   bool software() const { return commands_.device().adapter().software; }
   /// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
-  std::size_t group_items() const { return software() ? 512 : 64; }
+  std::size_t group_items() const { return software() ? 4096 : 64; }
   std::array<std::uint32_t, 2> grid(std::size_t groups) const;
 
   gpu::Commands& commands_;

@@ -13,11 +13,13 @@ using uint = std::uint32_t;
 
 #define SHARED_BEGIN namespace tripod::render::glsl {
 #define SHARED_END }
+#define SHARED_FUNCTION inline
 #define POINTER(Name, Type, alignment) using Name = std::uint64_t;
 #define CONST_POINTER POINTER
 #else
 #define SHARED_BEGIN
 #define SHARED_END
+#define SHARED_FUNCTION
 /// A device address, used as `pointer.at[index]`.
 #define POINTER(Name, Type, alignment) \
   layout(buffer_reference, scalar, buffer_reference_align = alignment) buffer Name { Type at[]; };

@@ -15,8 +15,8 @@ void bin_row(uvec2 job) {
   float left = -max3(mix(-min(enter, leave), vec3(-1e9), misses));
   float right = max3(mix(max(enter, leave), vec3(-1e9), misses));
   // No sample lies within 32 subpixels of a tile's side, which leaves room for the rounding above.
-  int first = max(int(floor((left + 16.0) / tile_extent)), 0);
-  int last = min(int(floor((right - 16.0) / tile_extent)), P.tile_counts.x - 1);
+  int first = max(floor_to_int((left + 16.0) / tile_extent), 0);
+  int last = min(floor_to_int((right - 16.0) / tile_extent), P.tile_counts.x - 1);
 
   uint count = uint(max(last - first + 1, 0));
   uint link = allocate(counter_links, count);

@@ -68,10 +68,12 @@ void queue_for_tiles(Record r, int first_row, int last_row, uint list) {
 bool emit(mat3x4 piece, mat3x4 whole, uint id, uint flags) {
   Record r;
   vec3 depths;
-  ivec2 shift = ivec2(P.camera.half_size * subpixels) - P.window.origin * subpixels;
+  ivec2 middle = P.window.size / 2;
   [[unroll]] for (int i = 0; i < 3; ++i) {
     precise vec3 point = piece[i].xyz * (1.0 / piece[i].w);
-    ivec2 snapped = ivec2(roundEven(point.xy * subpixels)) + shift;
+    // Snapped before it is shifted, so that every window agrees.
+    precise vec2 from_middle = roundEven(point.xy * subpixels) - screen_point(middle) * subpixels;
+    ivec2 snapped = round_to_int(from_middle) + middle * subpixels;
     r.x[i] = snapped.x;
     r.y[i] = snapped.y;
     depths[i] = point.z;

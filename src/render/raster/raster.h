@@ -8,6 +8,8 @@ SHARED_BEGIN
 /// Corners are snapped to this fraction of a pixel.
 const int subpixels = 256;
 const int tile_size = 8;
+/// Pixels are visited tile by tile within square blocks of this size, which keeps what they read in the caches.
+const int block_size = 64;
 const int max_window_size = 4096;
 /// Triangles are clipped this many pixels from the window's centre, so that the edge functions fit their integers.
 const float guard_band = 8000.0F;
@@ -26,7 +28,8 @@ const uint counter_rows = 4;
 const uint counter_links = 5;
 const uint counter_fragments = 6;
 const uint counter_covered_pixels = 7;
-const uint raster_counter_count = 8;
+const uint counter_fragment_slots = 8;
+const uint raster_counter_count = 9;
 
 /// A snapped triangle: three corners, then depth plane, depth range and id.
 const uint record_longs = 6;
@@ -48,7 +51,7 @@ struct Fragments {
   Longs spans;  ///< Per pixel: first fragment and count.
   Longs keys;   ///< Depth key above the complement of the triangle's id, so that the greatest key wins.
   Uints places;
-  uint count;
+  uint count;  ///< Of slots, some of which hold no fragment.
   uint capacity;
 };
 

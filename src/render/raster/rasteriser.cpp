@@ -49,6 +49,11 @@ std::vector<glsl::Window> windows_of(const glm::ivec2& size) {
   return windows;
 }
 
+std::size_t block_order_count(const glsl::Window& window) {
+  const glm::ivec2 padded = (window.size + glsl::block_size - 1) / glsl::block_size * glsl::block_size;
+  return std::size_t{1} * padded.x * padded.y;
+}
+
 std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, const RasterMode& mode) {
   return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(),
           bin_kernel()};
@@ -84,7 +89,7 @@ void Rasteriser::reserve(const DeviceScene& scene, const glsl::Window& window, i
   grow(records_, triangles);
   grow(rows_, 2 * triangles + tiles);
   grow(links_, 2 * triangles + 16 * tiles);
-  grow(keys_, pixels * 3 / 2);
+  grow(keys_, block_order_count(window) * 7 / 4);
   grow(places_, keys_.capacity());
 }
 
@@ -114,6 +119,7 @@ const std::uint32_t* Rasteriser::read_counters() {
 
 /// Returns false if a list overflowed. Samples that small triangles have written stay valid for the next attempt.
 bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode) {
+  commands_.label("raster.setup");
   commands_.barrier();
   commands_.fill(counters_, 0, counter_bytes);
   commands_.fill(tiles_, 0, tile_count(p.window) * glsl::tile_words * 4);
@@ -130,12 +136,14 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   const bool records_grew = grow(records_, counts[glsl::counter_records]);
   if (grow(rows_, counts[glsl::counter_rows]) || records_grew) return false;
 
+  commands_.label("raster.bin");
   kernels_.run(bin_kernel(), p, counts[glsl::counter_rows]);
   commands_.barrier();
-  kernels_.run(tile_kernel(features, mode), p, tile_count(p.window) * glsl::tile_size * glsl::tile_size);
+  commands_.label("raster.tiles");
+  kernels_.run(tile_kernel(features, mode), p, block_order_count(p.window));
   read_counters();
   const bool links_grew = grow(links_, counts[glsl::counter_links]);
-  const bool fragments_grew = grow(keys_, counts[glsl::counter_fragments]);
+  const bool fragments_grew = grow(keys_, counts[glsl::counter_fragment_slots]);
   grow(places_, keys_.capacity());
   return !links_grew && !fragments_grew;
 }
@@ -168,8 +176,9 @@ Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& c
   totals_["triangles_clipped"] += counts[glsl::counter_clipped];
   totals_["triangles_rasterised"] += counts[glsl::counter_triangles];
   last_request_ = identity;
-  last_result_ = {parameters(request).fragments, counts[glsl::counter_covered_pixels], last_result_.serial + 1};
-  last_result_.fragments.count = counts[glsl::counter_fragments];
+  last_result_ = {parameters(request).fragments, counts[glsl::counter_covered_pixels], counts[glsl::counter_fragments],
+                  last_result_.serial + 1};
+  last_result_.fragments.count = counts[glsl::counter_fragment_slots];
   return last_result_;
 }
 

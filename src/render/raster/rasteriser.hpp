@@ -18,11 +18,15 @@ struct RasterMode {
 struct Visibility {
   glsl::Fragments fragments{};
   std::uint32_t covered_pixels = 0;
+  std::uint32_t fragment_count = 0;
   std::uint64_t serial = 0;  ///< Differs between any two results.
 };
 
 /// Cuts a picture into windows small enough for the fixed-point arithmetic, and for bounded memory.
 std::vector<glsl::Window> windows_of(const glm::ivec2& size);
+
+/// The items of a kernel that visits the window's pixels block by block.
+std::size_t block_order_count(const glsl::Window& window);
 
 /// Turns a scene into the list of fragments that a window sees: cull, set up, clip, bin, then resolve each tile.
 class Rasteriser {

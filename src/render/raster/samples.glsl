@@ -7,6 +7,12 @@
 /// In eighths of a pixel: the centre, or Vulkan's standard rotated grid.
 ivec2 sample_offset(int s) { return SAMPLES == 1 ? ivec2(4) : ivec2(0x5173 >> 4 * s, 0x7531 >> 4 * s) & 7; }
 
+/// The number of pixels in the blocks that cover a window, and the corner of the tile that starts at one of them.
+uint block_order_count(ivec2 size) { return uint(((size.x + 63) >> 6) * ((size.y + 63) >> 6)) << 12; }
+ivec2 block_order_tile(uint index, ivec2 size) {
+  return to_grid(index >> 12, (size.x + 63) >> 6) * block_size + (ivec2(index >> 6, index >> 9) & 7) * tile_size;
+}
+
 ivec2 pixel_of(uint place) { return ivec2(place, place >> place_y_shift) & (max_window_size - 1); }
 uint samples_of(uint place) { return place >> place_samples_shift & 15; }
 bool covers(uint samples, int s) { return (samples >> s & 1) != 0; }

@@ -103,6 +103,34 @@ void sort_layers(uint first, uint count) {
 }
 #endif
 
+#if SOFTWARE
+// A group takes fragment slots many at a time, so that threads neither queue at the counter nor interleave their
+// fragments, which would mix materials in the shading.
+const uint slots_at_once = 512;
+uint next_slot = 0, end_slot = 0;
+
+void release_slots() {
+  for (uint i = next_slot + gl_LocalInvocationIndex; i < min(end_slot, P.fragments.capacity); i += GROUP_SIZE) {
+    P.fragments.places.at[i] = 0;
+  }
+}
+
+uint take_slots(uint count) {
+  uint total = subgroupAdd(count);
+  if (next_slot + total > end_slot) {
+    release_slots();
+    uint wanted = max(total, slots_at_once);
+    next_slot = subgroupBroadcastFirst(allocate(counter_fragment_slots, subgroupElect() ? wanted : 0));
+    end_slot = next_slot + wanted;
+  }
+  next_slot += total;
+  return next_slot - total + subgroupExclusiveAdd(count);
+}
+#else
+void release_slots() {}
+uint take_slots(uint count) { return allocate(counter_fragment_slots, count); }
+#endif
+
 /// Returns the pixel's first fragment and their count.
 uvec2 list_fragments() {
   // A surface is listed at the first sample that it owns, with all of them.
@@ -118,7 +146,7 @@ uvec2 list_fragments() {
   layers = take_layers(false, 0);
 #endif
   uint count = solids + layers;
-  uint first = allocate(counter_fragments, count);
+  uint first = take_slots(count);
   if (first + count > P.fragments.capacity || first + count < first) return uvec2(0);
 #if LAYERS
   if (layers > 0) take_layers(true, first);
@@ -135,13 +163,15 @@ uvec2 list_fragments() {
   return uvec2(first, count);
 }
 
-uvec2 resolve_pixel() {
+/// A pixel past the window's edge starts with nothing able to get in front.
+uvec2 resolve_pixel(bool inside) {
   corner = screen_point(pixel);
   FOR_EACH_SAMPLE(s) {
     depths[s] = 0.0;
     ids[s] = no_triangle;
   }
   if (list_head(tile_has_small) != 0) take_small_triangles();
+  FOR_EACH_SAMPLE(s) depths[s] = inside ? depths[s] : INFINITY;
   take_solids(0);
 #if CUTOUT
   take_solids(list_cutout);
@@ -150,25 +180,26 @@ uvec2 resolve_pixel() {
 }
 
 void main() {
-  const uint tile_pixels = tile_size * tile_size;
-  uint first = group_index() * (GROUP_ITEMS / tile_pixels);
-  uint end = min(first + GROUP_ITEMS / tile_pixels, uint(P.tile_counts.x * P.tile_counts.y));
-  uint covered = 0;
-  uint index = first;
+  uint index = group_index() * GROUP_ITEMS, end = min(index + GROUP_ITEMS, block_order_count(P.window.size));
+  uint covered = 0, fragments = 0;
   if (index < end) do {
-    tile = to_grid(index, P.tile_counts.x);
-    bool empty = (list_head(0) | list_head(1) | list_head(2) | list_head(3) | list_head(tile_has_small)) == 0;
-    int base = 0;
-    [[dont_unroll]] do {
-      int i = base + int(gl_LocalInvocationIndex);
-      pixel = tile * tile_size + ivec2(i & 7, i >> 3);
-      if (all(lessThan(pixel, P.window.size))) {
+    tile = block_order_tile(index, P.window.size) >> 3;
+    if (all(lessThan(tile, P.tile_counts))) {
+      bool empty = (list_head(0) | list_head(1) | list_head(2) | list_head(3) | list_head(tile_has_small)) == 0;
+      int base = 0;
+      [[dont_unroll]] do {
+        int i = base + int(gl_LocalInvocationIndex);
+        pixel = tile * tile_size + ivec2(i & 7, i >> 3);
+        bool inside = all(lessThan(pixel, P.window.size));
         uvec2 span = uvec2(0);
-        if (!empty) span = resolve_pixel();
-        P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x] = packUint2x32(span);
+        if (!empty) span = resolve_pixel(inside);
+        if (inside) P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x] = packUint2x32(span);
         covered += uint(span.y > 0);
-      }
-    } while ((base += GROUP_SIZE) < tile_pixels);
-  } while (++index < end);
+        fragments += span.y;
+      } while ((base += GROUP_SIZE) < tile_size * tile_size);
+    }
+  } while ((index += tile_size * tile_size) < end);
+  release_slots();
+  allocate(counter_fragments, fragments);
   allocate(counter_covered_pixels, covered);
 }

@@ -48,19 +48,19 @@ float v_charlie(float nl, float nv, float alpha) {
 /// The split sum's scale of f0 and of f90 (Karis 2013), and the sheen lobe's albedo. See scene/lighting/brdf_table.hpp.
 vec3 brdf_integrals(float nv, float roughness) {
   vec2 position = clamp(vec2(sqrt(nv), roughness) * 31.0, 0.0, 30.9999);
-  ivec2 corner = ivec2(position);
+  ivec2 corner = clamp(floor_to_int(position), 0, 30);
   vec2 f = position - vec2(corner);
   vec3 entries[4];
   [[unroll]] for (int i = 0; i < 4; ++i) {
     ivec2 words = ivec2(unpackUint2x32(P.brdf_table.at[uint((corner.y + i / 2) * 32 + corner.x + i % 2)]));
     entries[i] = vec3(ivec3(words.x, words.x >> 16, words.y) & 65535);
   }
-  return mix(mix(entries[0], entries[1], f.x), mix(entries[2], entries[3], f.x), f.y) / 65535.0;
+  return mix(mix(entries[0], entries[1], f.x), mix(entries[2], entries[3], f.x), f.y) * (1.0 / 65535.0);
 }
 
 /// What multiple scattering multiplies a GGX lobe by (Fdez-Aguera 2019). With it a white metal loses no energy.
 vec3 multiple_scattering(vec3 f0, float f90, vec2 integrals) {
-  vec3 average_fresnel = f0 + (f90 - f0) / 21.0;
+  vec3 average_fresnel = f0 + (f90 - f0) * (1.0 / 21.0);
   return 1.0 / (1.0 - average_fresnel * (1.0 - integrals.x - integrals.y));
 }
 

@@ -11,7 +11,7 @@ vec3 sample_environment_map(uint index, vec2 point) {
   uvec2 map = unpackUint2x32(P.environment.maps[index]);
   float side = float(int(map.y));
   vec2 position = clamp(point * 0.5 + 0.5, 0.0, 1.0) * side + 0.5;
-  ivec2 corner = ivec2(position);
+  ivec2 corner = clamp(floor_to_int(position), 0, int(map.y));
   vec2 f = position - vec2(corner);
   uint top = map.x + uint(corner.y) * (map.y + 2) + uint(corner.x), bottom = top + map.y + 2;
   vec3 upper = mix(load_rgb9e5(top), load_rgb9e5(top + 1), f.x);
@@ -22,7 +22,7 @@ vec3 sample_environment_map(uint index, vec2 point) {
 vec3 environment_radiance(vec3 direction, float roughness) {
   vec2 point = to_octahedron(direction);
   float level = min(7.0 * pow(max(roughness, 1e-6), 2.0 / 3.0), 6.999);
-  uint finer = uint(int(level));
+  uint finer = uint(clamp(floor_to_int(level), 0, 6));
   return mix(sample_environment_map(finer, point), sample_environment_map(finer + 1, point), fract(level));
 }
 

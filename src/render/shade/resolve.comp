@@ -44,9 +44,7 @@ vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {
   return sum;
 }
 
-void resolve(uint index) {
-  ivec2 pixel = to_grid(index, P.window.size.x);
-  uvec2 span = unpackUint2x32(P.fragments.spans.at[index]);
+vec4 resolve(ivec2 pixel, uvec2 span) {
   float clearness, unused;
   vec4 light = composite(pixel, span, SOLIDS_ONLY == 0, clearness);
 #if OVER_SOURCE
@@ -56,9 +54,21 @@ void resolve(uint index) {
 #if FINISH
   light = finish(light, FORMAT == format_rgba8);
 #endif
-  store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, light);
+  return light;
 }
 
 void main() {
-  FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) resolve(index);
+  vec4 nothing = vec4(0);
+#if FINISH
+  nothing = finish(nothing, FORMAT == format_rgba8);
+#endif
+  FOR_EACH_ITEM(index, block_order_count(P.window.size)) {
+    ivec2 pixel = block_order_tile(first_, P.window.size) + (ivec2(index, index >> 3) & 7);
+    if (all(lessThan(pixel, P.window.size))) {
+      uvec2 span = unpackUint2x32(P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x]);
+      vec4 value = nothing;
+      if (span.y > 0 || SKY != 0 || OVER_SOURCE != 0) value = resolve(pixel, span);
+      store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
+    }
+  }
 }

@@ -103,7 +103,6 @@ glsl::Finish Shading::finish_of(const Look& look) const {
 glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window) {
   if (!brdf_table_.handle) brdf_table_ = commands_.upload(scene::brdf_table());
   const glsl::Camera camera = device_camera(shot);
-  commands_.label("scene.raster");
   const Visibility visible = rasteriser_.rasterise(scene, camera, window, color_mode(shot.look));
   covered_pixels_ = visible.covered_pixels;
   commands_.label("scene.shade");
@@ -124,7 +123,7 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
     kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), parameters,
                  visible.fragments.count);
     commands_.barrier();
-    counters_["fragments_shaded"] += visible.fragments.count;
+    counters_["fragments_shaded"] += visible.fragment_count;
     counters_["pixels_shaded"] += visible.covered_pixels;
   }
   return parameters;
@@ -139,7 +138,7 @@ void Shading::resolve(const glsl::ShadeParameters& shaded, const Look& look, con
                                            shaded.values,
                                            resolve.solids.value_or(glsl::Image{}),
                                            resolve.to.image};
-  kernels_.run(resolve_kernel(look, resolve), parameters, area(shaded.window.size));
+  kernels_.run(resolve_kernel(look, resolve), parameters, block_order_count(shaded.window));
   commands_.barrier();
 }
 

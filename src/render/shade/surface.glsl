@@ -1,5 +1,5 @@
 // A fragment's geometry and textured material inputs. Whatever a kernel does not use, the compiler removes.
-// UV_SETS is how many sets the materials use; EXTENDED_TEXTURES is set if any has more than the core five textures.
+// UV_SETS is how many sets the materials use; EXTENDED_TEXTURES has a bit for each slot beyond the core that they do.
 #include "render/world/packing.h"
 #include "render/world/texture.glsl"
 #include "render/world/triangle.glsl"
@@ -70,6 +70,11 @@ vec2 motion_of(uint instance_index, Geometry geometry, Triangle t, vec3 weights,
   return (now.xy / now.w - then.xy / max(then.w, 1e-20)) / (2.0 * P.camera.half_size);
 }
 
+vec3 face_normal(Triangle t, mat3 to_world, bool is_triangle) {
+  vec3 normal = to_world * cross(safe_normalize(t.local[1] - t.local[0]), safe_normalize(t.local[2] - t.local[0]));
+  return is_triangle ? safe_normalize(normal) : -P.camera.forward;
+}
+
 void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   Instance instance = P.world.instances.at[instance_index];
   Geometry geometry = P.world.geometries.at[instance.geometry];
@@ -94,13 +99,13 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   s.motion = motion_of(instance_index, geometry, t, w.at, place(instance.basis, relative_origin(instance, P.camera.eye, P.camera.eye_low), t.local * w.at));
 
   mat3 to_world = normal_matrix(instance.basis);
-  vec3 face = to_world * cross(safe_normalize(t.local[1] - t.local[0]), safe_normalize(t.local[2] - t.local[0]));
-  s.geometric_normal = is_triangle ? safe_normalize(face) : -P.camera.forward;
-  s.normal = s.geometric_normal;
   if (geometry.has_normals != 0) {
     mat3 normals = mat3(unpack_direction(t.normals.x), unpack_direction(t.normals.y), unpack_direction(t.normals.z));
     s.normal = safe_normalize(to_world * (normals * w.at));
+  } else {
+    s.normal = face_normal(t, to_world, is_triangle);
   }
+  s.geometric_normal = face_normal(t, to_world, is_triangle);
   s.tangent = vec4(0);
   if (!is_null(geometry.tangents)) {
     vec4 first = unpack_tangent(geometry.tangents.at[t.vertices.x]);
@@ -136,80 +141,79 @@ vec4 derived_tangent(vec3 normal, mat3x2 uv) {
   return vec4(tangent, dot(cross(normal, tangent), along_v) > 0.0 ? -1 : 1);
 }
 
-/// The three tangent-space vectors that textures give, before they are turned into the world.
-struct Bumps {
-  vec3 normal;
-  vec3 clearcoat_normal;
-  vec2 anisotropy;
+/// Each slot's filtered texel; 1 for a slot with no texture.
+struct Texels {
+  vec4 at[slot_count];
 };
 
-void apply_texel(inout Surface s, inout Bumps bumps, Material m, uint slot, vec4 texel) {
-  if (slot == slot_base_color) s.base_color *= texel;
-  if (slot == slot_metallic_roughness) s.roughness *= texel.g;
-  if (slot == slot_metallic_roughness) s.metallic *= texel.b;
-  if (slot == slot_normal) bumps.normal = (2.0 * texel.xyz - 1.0) * vec3(m.normal_scale, m.normal_scale, 1);
-  if (slot == slot_occlusion) s.occlusion = mix(1.0, texel.r, m.occlusion_strength);
-  if (slot == slot_emissive) s.emissive *= texel.rgb;
-#if EXTENDED_TEXTURES
-  if (slot == slot_specular) s.specular *= texel.a;
-  if (slot == slot_specular_color || slot == slot_specular_glossiness) s.specular_color *= texel.rgb;
-  if (slot == slot_specular_glossiness) s.roughness = 1.0 - (1.0 - s.roughness) * texel.a;
-  if (slot == slot_clearcoat) s.clearcoat *= texel.r;
-  if (slot == slot_clearcoat_roughness) s.clearcoat_roughness *= texel.g;
-  if (slot == slot_clearcoat_normal) bumps.clearcoat_normal = (2.0 * texel.xyz - 1.0) * vec3(vec2(m.clearcoat_normal_scale), 1);
-  if (slot == slot_sheen_color) s.sheen_color *= texel.rgb;
-  if (slot == slot_sheen_roughness) s.sheen_roughness *= texel.a;
-  if (slot == slot_transmission) s.transmission *= texel.r;
-  if (slot == slot_thickness) s.thickness *= texel.g;
-  if (slot == slot_iridescence) s.iridescence *= texel.r;
-  if (slot == slot_iridescence_thickness) s.iridescence_thickness = mix(m.iridescence_thickness_min, m.iridescence_thickness_max, texel.g);
-  if (slot == slot_anisotropy) bumps.anisotropy = 2.0 * texel.xy - 1.0;
-  if (slot == slot_anisotropy) s.anisotropy *= texel.b;
-  if (slot == slot_diffuse_transmission) s.diffuse_transmission *= texel.a;
-  if (slot == slot_diffuse_transmission_color) s.diffuse_transmission_color *= texel.rgb;
-#endif
+#define FOR_EACH_SLOT(slot) [[unroll]] for (uint slot = 0; slot < slot_count; ++slot) if (((core_slots | EXTENDED_TEXTURES) >> slot & 1) != 0)
+
+/// Returns the slots that the material has textures for.
+uint sample_textures(Material m, out Texels texels, inout float first_level) {
+  FOR_EACH_SLOT(slot) texels.at[slot] = vec4(0);
+  uint present = 0, group = m.first_group;
+  if (m.group_count > 0) do {
+    // A mask's alpha has already done its work.
+    uint slots = P.world.texture_groups.at[group].slots & ((m.flags & material_blended) != 0 ? ~0u : ~(1u << slot_alpha));
+    Footprint footprint = footprint_of(group, surface_uv(P.world.texture_groups.at[group].uv_set));
+    first_level = group == m.first_group ? footprint.exact_level : first_level;
+    present |= slots;
+    do {
+      Tap tap = next_tap(footprint);
+      FOR_EACH_SLOT(slot) {
+        if ((slots >> slot & 1) != 0) {
+          ivec4 four = load_texels(P.world.texture_groups.at[group].texels[slot], tap);
+          texels.at[slot] += (color_slots >> slot & 1) != 0 ? filter_color(four, tap) : filter_data(four, tap);
+        }
+      }
+    } while (footprint.more);
+  } while (++group < m.first_group + m.group_count);
+  present &= core_slots | EXTENDED_TEXTURES;
+  [[unroll]] for (uint slot = 0; slot < slot_count; ++slot) {
+    bool compiled = ((core_slots | EXTENDED_TEXTURES) >> slot & 1) != 0;
+    texels.at[slot] = compiled && (present >> slot & 1) != 0 ? texels.at[slot] : vec4(1);
+  }
+  return present;
 }
 
-void copy_factors(inout Surface s, Material m) {
+/// A tangent-space normal.
+vec3 bump_of(Texels t, uint present, uint slot, float scale) {
+  return (present >> slot & 1) != 0 ? (2.0 * t.at[slot].xyz - 1.0) * vec3(scale, scale, 1) : vec3(0, 0, 1);
+}
+
+void apply_factors(inout Surface s, Material m, Texels t, bool has_glossiness) {
   s.material_flags = m.flags;
-  s.base_color = m.base_color * s.color;
-  s.metallic = m.metallic;
-  s.roughness = m.roughness;
-  s.occlusion = 1.0;
-  s.emissive = m.emissive;
+  s.base_color = m.base_color * s.color * vec4(t.at[slot_base_color].rgb, t.at[slot_alpha].a);
+  s.metallic = m.metallic * t.at[slot_metallic_roughness].b;
+  s.roughness = has_glossiness ? 1.0 - (1.0 - m.roughness) * t.at[slot_glossiness].a : m.roughness * t.at[slot_metallic_roughness].g;
+  s.occlusion = 1.0 + m.occlusion_strength * (t.at[slot_occlusion].r - 1.0);
+  s.emissive = m.emissive * t.at[slot_emissive].rgb;
   s.ior = m.ior;
-  s.specular = m.specular;
-  s.specular_color = m.specular_color;
-  s.clearcoat = m.clearcoat;
-  s.clearcoat_roughness = m.clearcoat_roughness;
-  s.sheen_color = m.sheen_color;
-  s.sheen_roughness = m.sheen_roughness;
-  s.transmission = m.transmission;
-  s.thickness = m.thickness * surface_scale;
+  s.specular = m.specular * t.at[slot_specular].a;
+  s.specular_color = m.specular_color * t.at[slot_specular_color].rgb;
+  s.clearcoat = m.clearcoat * t.at[slot_clearcoat].r;
+  s.clearcoat_roughness = m.clearcoat_roughness * t.at[slot_clearcoat_roughness].g;
+  s.sheen_color = m.sheen_color * t.at[slot_sheen_color].rgb;
+  s.sheen_roughness = m.sheen_roughness * t.at[slot_sheen_roughness].a;
+  s.transmission = m.transmission * t.at[slot_transmission].r;
+  s.thickness = m.thickness * surface_scale * t.at[slot_thickness].g;
   s.attenuation_color = m.attenuation_color;
   s.attenuation_distance = m.attenuation_distance;
   s.dispersion = m.dispersion;
-  s.iridescence = m.iridescence;
+  s.iridescence = m.iridescence * t.at[slot_iridescence].r;
   s.iridescence_ior = m.iridescence_ior;
-  s.iridescence_thickness = m.iridescence_thickness_max;
-  s.anisotropy = m.anisotropy;
-  s.diffuse_transmission = m.diffuse_transmission;
-  s.diffuse_transmission_color = m.diffuse_transmission_color;
+  s.iridescence_thickness = mix(m.iridescence_thickness_min, m.iridescence_thickness_max, t.at[slot_iridescence_thickness].g);
+  s.anisotropy = m.anisotropy * t.at[slot_anisotropy].b;
+  s.diffuse_transmission = m.diffuse_transmission * t.at[slot_diffuse_transmission].a;
+  s.diffuse_transmission_color = m.diffuse_transmission_color * t.at[slot_diffuse_transmission_color].rgb;
 }
 
 void apply_material(inout Surface s, uint index) {
   Material m = P.world.materials.at[index];
-  copy_factors(s, m);
+  Texels texels;
   s.mip_level = -1.0;
-  Bumps bumps = Bumps(vec3(0, 0, 1), vec3(0, 0, 1), vec2(1, 0));
-  // One loop for all slots keeps a single copy of the filter in the shader, which is most of its compile time.
-  uint i = m.first_texture;
-  if (m.texture_count > 0) do {
-    float level;
-    vec4 texel = sample_texture(i, surface_uv(P.world.textures.at[i].uv_set), level);
-    apply_texel(s, bumps, m, P.world.textures.at[i].slot, texel);
-    if (i == m.first_texture) s.mip_level = level;
-  } while (++i < m.first_texture + m.texture_count);
+  uint present = sample_textures(m, texels, s.mip_level);
+  apply_factors(s, m, texels, (present >> slot_glossiness & 1) != 0);
   s.base_color.a = (m.flags & material_blended) != 0 ? saturate(s.base_color.a) : 1.0;
   s.lit = s.lit && (m.flags & material_unlit) == 0;
 
@@ -218,10 +222,11 @@ void apply_material(inout Surface s, uint index) {
   }
   mat3 frame = mat3(s.tangent.xyz, cross(s.normal, s.tangent.xyz) * s.tangent.w, s.normal) * (s.front_facing ? 1.0 : -1.0);
   s.geometric_normal *= s.front_facing ? 1.0 : -1.0;
-  s.normal = safe_normalize(frame * bumps.normal);
-  s.clearcoat_normal = safe_normalize(frame * bumps.clearcoat_normal);
+  s.normal = safe_normalize(frame * bump_of(texels, present, slot_normal, m.normal_scale));
+  s.clearcoat_normal = safe_normalize(frame * bump_of(texels, present, slot_clearcoat_normal, m.clearcoat_normal_scale));
   vec2 turn = m.anisotropy_direction;
-  s.anisotropy_direction = safe_normalize(frame * vec3(mat2(turn, -turn.y, turn.x) * bumps.anisotropy, 0));
+  vec2 grain = (present >> slot_anisotropy & 1) != 0 ? 2.0 * texels.at[slot_anisotropy].xy - 1.0 : vec2(1, 0);
+  s.anisotropy_direction = safe_normalize(frame * vec3(mat2(turn, -turn.y, turn.x) * grain, 0));
 }
 
 /// The geometry of a triangle at a point `within` a pixel of the picture. Finish with add_material().

@@ -104,13 +104,13 @@ void DeviceScene::write_tables(const scene::Scene& scene) {
   commands.write(cluster_buffer_, cluster_instances_);
   commands.write(geometry_buffer_, geometries_);
   commands.write(material_buffer_, table.materials);
-  commands.write(texture_buffer_, table.textures);
+  commands.write(texture_buffer_, table.texture_groups);
   world_ = {.geometries = geometry_buffer_.address,
             .instances = instance_buffer_.address,
             .previous_instances = previous_instance_buffer_.address,
             .cluster_instances = cluster_buffer_.address,
             .materials = material_buffer_.address,
-            .textures = texture_buffer_.address,
+            .texture_groups = texture_buffer_.address,
             .cluster_count = static_cast<std::uint32_t>(cluster_instances_.size())};
 }
 

@@ -11,17 +11,15 @@ namespace {
 using scene::AlphaMode;
 using scene::Slot;
 
-static_assert(static_cast<std::uint32_t>(Slot::count) == glsl::slot_specular_glossiness);
-
 bool transmits(const scene::Material& material) { return material.transmission > 0 && !material.unlit; }
 
 glm::vec2 direction(float radians) { return {portable::cos(radians), portable::sin(radians)}; }
 
-glsl::Texture convert(const scene::Texture& use, const PackedTextures::Entry& image, std::uint64_t page) {
+/// With no textures in it yet.
+glsl::TextureGroup group_for(const scene::Texture& use, const PackedTextures::Entry& image) {
   const glm::vec2 turn = direction(use.rotation);
   const scene::Sampler& sampler = use.sampler;
-  glsl::Texture texture{
-      .texels = page + image.offset,
+  glsl::TextureGroup group{
       .size = {image.width, image.height},
       .u_axis = glm::vec2(turn.x, -turn.y) * use.scale.x,
       .v_axis = glm::vec2(turn.y, turn.x) * use.scale.y,
@@ -32,11 +30,14 @@ glsl::Texture convert(const scene::Texture& use, const PackedTextures::Entry& im
                (sampler.min_linear ? 0 : glsl::texture_min_nearest) |
                (sampler.mip == scene::MipFilter::nearest ? glsl::texture_mip_nearest : 0),
       .uv_set = static_cast<std::uint32_t>(use.uv_set)};
-  for (std::uint32_t level = 0; level < texture.last_level; ++level) {
-    texture.level_offsets[level + 1] =
-        texture.level_offsets[level] + std::max(image.width >> level, 1U) * std::max(image.height >> level, 1U);
+  for (std::uint32_t level = 0; level < group.last_level; ++level) {
+    group.level_offsets[level + 1] = group.level_offsets[level] + level_texels(image.width, image.height, level);
   }
-  return texture;
+  return group;
+}
+
+auto sampling_of(const glsl::TextureGroup& g) {
+  return std::tie(g.size, g.u_axis, g.v_axis, g.offset, g.wrap, g.last_level, g.flags, g.uv_set);
 }
 
 glsl::Material convert(const scene::Material& m) {
@@ -91,20 +92,20 @@ MaterialTable make_material_table(const scene::Scene& scene, const PackedTexture
   MaterialTable table;
   for (const scene::Material& material : scene.materials) {
     glsl::Material& out = table.materials.emplace_back(convert(material));
-    out.first_texture = table.textures.size();
-    for (std::uint32_t slot = 0; slot < material.textures.size(); ++slot) {
-      const scene::Texture& use = material.textures[slot];
-      if (use.image < 0) continue;
-      const bool srgb = is_srgb(material, static_cast<Slot>(slot));
-      const auto image = packed.entries.find({scene.images[use.image].bytes.data(), srgb});
+    std::vector<glsl::TextureGroup>& groups = table.texture_groups;
+    out.first_group = groups.size();
+    out.alpha_group = glsl::no_group;
+    for (const SlotUse& use : slots_of(material)) {
+      const auto image = packed.entries.find({scene.images[use.texture->image].bytes.data(), use.is_color()});
       if (image == packed.entries.end()) continue;  // Nothing is drawn with this material.
-      glsl::Texture& texture =
-          table.textures.emplace_back(convert(use, image->second, pages[image->second.page].address));
-      texture.flags |= srgb ? glsl::texture_srgb : 0;
-      texture.slot =
-          slot == glsl::slot_metallic_roughness && material.specular_glossiness ? glsl::slot_specular_glossiness : slot;
-      ++out.texture_count;
+      const glsl::TextureGroup wanted = group_for(*use.texture, image->second);
+      auto group = std::ranges::find(groups.begin() + out.first_group, groups.end(), sampling_of(wanted), sampling_of);
+      if (group == groups.end()) group = groups.insert(group, wanted);
+      group->slots |= 1U << use.slot;
+      group->texels[use.slot] = pages[image->second.page].address + image->second.offset;
+      if (use.slot == glsl::slot_alpha) out.alpha_group = group - groups.begin();
     }
+    out.group_count = groups.size() - out.first_group;
   }
   return table;
 }
@@ -126,10 +127,9 @@ void add_features(Features& features, const scene::Material& material) {
   features.iridescence |= material.iridescence > 0;
   features.anisotropy |= material.anisotropy > 0;
   features.diffuse_transmission |= material.diffuse_transmission > 0;
-  for (std::uint32_t slot = 0; slot < material.textures.size(); ++slot) {
-    if (material.textures[slot].image < 0) continue;
-    features.uv_sets = std::max(features.uv_sets, material.textures[slot].uv_set + 1);
-    features.extended_textures |= slot > glsl::slot_emissive || material.specular_glossiness;
+  for (const SlotUse& use : slots_of(material)) {
+    features.uv_sets = std::max(features.uv_sets, use.texture->uv_set + 1);
+    features.extended_textures |= 1U << use.slot & ~glsl::core_slots;
   }
 }
 

@@ -11,7 +11,7 @@ namespace tripod::render {
 /// What a scene uses. Kernels are compiled for just that.
 struct Features {
   int uv_sets = 1;
-  bool extended_textures = false;
+  std::uint32_t extended_textures = 0;  ///< A bit for each slot in use beyond the core ones.
   bool clearcoat = false;
   bool sheen = false;
   bool transmission = false;
@@ -24,7 +24,7 @@ struct Features {
 
 struct MaterialTable {
   std::vector<glsl::Material> materials;
-  std::vector<glsl::Texture> textures;
+  std::vector<glsl::TextureGroup> texture_groups;
 };
 
 /// `pages` are the packed textures' pages on the device.

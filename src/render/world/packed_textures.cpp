@@ -5,8 +5,10 @@
 #include "base/cache.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
+#include "base/portable_math.hpp"
 #include "image/codec.hpp"
 #include "image/mip_chain.hpp"
+#include "render/world/texel_layout.h"
 
 namespace tripod::render {
 namespace {
@@ -18,8 +20,8 @@ constexpr std::size_t page_bytes = 16 << 20;
 
 struct Use {
   const scene::ImageSource* image;
-  bool srgb;
-  PackedTextures::Key key() const { return {image->bytes.data(), srgb}; }
+  bool color;
+  PackedTextures::Key key() const { return {image->bytes.data(), color}; }
 };
 
 std::vector<Use> textures_used(const scene::Scene& scene) {
@@ -32,10 +34,8 @@ std::vector<Use> textures_used(const scene::Scene& scene) {
     for (const scene::Primitive& primitive : scene.meshes[mesh].primitives) {
       if (material_seen[primitive.material]) continue;
       material_seen[primitive.material] = true;
-      const scene::Material& material = scene.materials[primitive.material];
-      for (std::size_t slot = 0; slot < material.textures.size(); ++slot) {
-        const int image = material.textures[slot].image;
-        if (image >= 0) uses.push_back({&scene.images[image], is_srgb(material, static_cast<Slot>(slot))});
+      for (const SlotUse& use : slots_of(scene.materials[primitive.material])) {
+        uses.push_back({&scene.images[use.texture->image], use.is_color()});
       }
     }
   }
@@ -47,33 +47,76 @@ struct Page {
   std::size_t size = 0;
 };
 
+std::uint32_t to_color_texel(std::uint32_t srgb) {
+  static const auto roots = [] {
+    std::array<std::uint32_t, 256> table{};
+    for (int code = 0; code < 256; ++code)
+      table[code] = std::lround(1023 * std::sqrt(portable::srgb_to_linear(code / 255.0)));
+    return table;
+  }();
+  return roots[srgb & 255] | roots[srgb >> 8 & 255] << 10 | roots[srgb >> 16 & 255] << 20;
+}
+
+void lay_out_level(const std::uint32_t* rows, int width, int height, bool color, std::uint32_t* level) {
+  for (int y = 0; y < height; ++y, rows += width) {
+    std::uint32_t* row = level + glsl::row_offset(y, width);
+    for (int x = 0; x < width; ++x) row[glsl::column_offset(x)] = color ? to_color_texel(rows[x]) : rows[x];
+  }
+}
+
+void decode_into(const PackedTextures::Entry& entry, bool color, std::uint32_t* texels) {
+  const Pages scratch(4 * image::mip_chain_texels(entry.width, entry.height));
+  image::decode_rgba8(entry.source.bytes, scratch.bytes().first(std::size_t{4} * entry.width * entry.height));
+  std::uint32_t* rows = scratch.as<std::uint32_t>();
+  image::build_mips({rows, scratch.bytes().size() / 4}, entry.width, entry.height, color);
+  for (std::uint32_t level = 0; level < image::mip_count(entry.width, entry.height); ++level) {
+    const std::uint32_t width = std::max(entry.width >> level, 1U), height = std::max(entry.height >> level, 1U);
+    lay_out_level(rows, static_cast<int>(width), static_cast<int>(height), color, texels);
+    rows += std::size_t{width} * height;
+    texels += level_texels(entry.width, entry.height, level);
+  }
+}
+
 Blob decode_page(const Page& page) {
   const Pages memory(page.size);
   parallel_for(page.images.size(), [&](std::size_t i) {
-    const auto& [entry, srgb] = page.images[i];
-    const std::span chain(memory.as<std::uint32_t>() + entry->offset / 4,
-                          image::mip_chain_texels(entry->width, entry->height));
-    with_context(entry->source.origin, [&] {
-      image::decode_rgba8(entry->source.bytes,
-                          std::as_writable_bytes(chain.first(std::size_t{entry->width} * entry->height)));
-    });
-    image::build_mips(chain, entry->width, entry->height, srgb);
+    const auto& [entry, color] = page.images[i];
+    with_context(entry->source.origin,
+                 [&] { decode_into(*entry, color, memory.as<std::uint32_t>() + entry->offset / 4); });
   });
   return memory.blob();
 }
 
 Blob load_page(const Page& page) {
-  Hash key = hash_of("texture page 1");
-  for (const auto& [entry, srgb] : page.images) key = key.then(entry->source.bytes).then(srgb ? "srgb" : "linear");
+  Hash key = hash_of("texture page 2");
+  for (const auto& [entry, color] : page.images) key = key.then(entry->source.bytes).then(color ? "color" : "data");
   return Cache::shared().get(key, [&] { return decode_page(page); });
 }
 
 }  // namespace
 
-bool is_srgb(const scene::Material& material, Slot slot) {
-  return slot == Slot::base_color || slot == Slot::emissive || slot == Slot::specular_color ||
-         slot == Slot::sheen_color || slot == Slot::diffuse_transmission_color ||
-         (slot == Slot::metallic_roughness && material.specular_glossiness);
+std::vector<SlotUse> slots_of(const scene::Material& material) {
+  static_assert(static_cast<std::uint32_t>(Slot::count) == glsl::slot_alpha);
+  std::vector<SlotUse> uses;
+  for (std::uint32_t slot = 0; slot < material.textures.size(); ++slot) {
+    const scene::Texture* texture = &material.textures[slot];
+    if (texture->image < 0) continue;
+    if (slot == glsl::slot_metallic_roughness && material.specular_glossiness) {
+      uses.insert(uses.end(), {{glsl::slot_specular_color, texture}, {glsl::slot_glossiness, texture}});
+      continue;
+    }
+    uses.push_back({slot, texture});
+    if (slot == glsl::slot_base_color && material.alpha_mode != scene::AlphaMode::opaque)
+      uses.push_back({glsl::slot_alpha, texture});
+  }
+  return uses;
+}
+
+std::size_t level_texels(std::uint32_t width, std::uint32_t height, std::uint32_t level) {
+  const auto blocks = [&](std::uint32_t side) {
+    return glsl::blocks_across(std::max(static_cast<int>(side >> level), 1));
+  };
+  return std::size_t{1024} * blocks(width) * blocks(height);
 }
 
 bool PackedTextures::covers(const scene::Scene& scene) const {
@@ -89,8 +132,10 @@ PackedTextures pack_textures(const scene::Scene& scene) {
     if (pages.empty() || pages.back().size >= page_bytes) pages.emplace_back();
     const auto& entry =
         packed.entries[use.key()] = {*use.image, pages.size() - 1, pages.back().size, info.width, info.height};
-    pages.back().images.emplace_back(&entry, use.srgb);
-    pages.back().size += 4 * image::mip_chain_texels(info.width, info.height);
+    pages.back().images.emplace_back(&entry, use.color);
+    for (std::uint32_t level = 0; level < image::mip_count(info.width, info.height); ++level) {
+      pages.back().size += 4 * level_texels(info.width, info.height, level);
+    }
   }
   packed.pages.resize(pages.size());
   parallel_for(pages.size(), [&](std::size_t i) { packed.pages[i] = load_page(pages[i]); });

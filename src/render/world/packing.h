@@ -6,12 +6,9 @@
 #ifdef __cplusplus
 #include <glm/common.hpp>
 #include <glm/geometric.hpp>
-#define SHARED_FUNCTION inline
 namespace tripod::render::glsl {
 using glm::abs, glm::max, glm::normalize;
 }
-#else
-#define SHARED_FUNCTION
 #endif
 
 SHARED_BEGIN

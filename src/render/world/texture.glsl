@@ -1,76 +1,117 @@
 // Material textures: anisotropic trilinear filtering in arithmetic, the same on every device.
+//
+//   Footprint footprint = footprint_of(group, uv);
+//   do { Tap tap = next_tap(footprint); sum += filter_data(texels, tap); } while (footprint.more);
+#include "render/world/texel_layout.h"
 
 const float max_anisotropy = 8.0;
+/// Probes lie this many footprint widths apart; a bilinear probe is two texels wide, so they still overlap.
+const float probe_spacing = 1.4;
+/// A level whose share would be less than this is not read; the blend steepens to make up for it.
+const float least_level_share = 0.125;
 
-/// The sRGB curve's upper part as a polynomial, within 0.04 of a code value.
-vec3 decode_srgb(vec3 c) {
-  vec3 curve = ((((0.0726315307 * c - 0.273070107) * c + 0.638980167) * c + 0.529027962) * c + 0.0314639211) * c +
-               0.000966527435;
-  return mix(curve, c / 12.92, lessThan(c, vec3(0.04)));
+/// A pixel's footprint in a group of textures, and how far along it the probes have come. They are spread over its
+/// length, on the two levels that match its width; the coarser level's texels are twice as long, so it needs half.
+struct Footprint {
+  uint group;
+  mat3x2 uv;
+  vec2 span;  // From the first probe to the last.
+  bool nearest;
+  float exact_level;
+  int level;
+  float share;
+  float coarse_share;
+  float probes;
+  float probe;
+  bool more;
+};
+
+/// `uv` is as interpolate_uv() gives it.
+Footprint footprint_of(uint group, mat3x2 uv) {
+  TextureGroup g = P.world.texture_groups.at[group];
+  Footprint f;
+  f.group = group;
+  f.uv = mat2(g.u_axis, g.v_axis) * uv;
+  f.uv[0] += g.offset;
+
+  vec2 dx = f.uv[1] * vec2(g.size), dy = f.uv[2] * vec2(g.size);
+  float len = clamp(sqrt(max(dot(dx, dx), dot(dy, dy))), 1e-6, 1e6);
+  f.nearest = (g.flags & (len > 1.0 ? texture_min_nearest : texture_mag_nearest)) != 0;
+  bool isotropic = f.nearest || g.last_level == 0;
+  float width = isotropic ? len : clamp(abs(dx.x * dy.y - dx.y * dy.x) / len, len * (1.0 / max_anisotropy), len);
+  f.exact_level = clamp(log2(width), 0.0, float(g.last_level));
+  float finer = floor(f.exact_level + ((g.flags & texture_mip_nearest) != 0 ? 0.5 : least_level_share));
+  f.level = round_to_int(finer);
+  f.coarse_share = max((f.exact_level - finer - least_level_share) * (1.0 / (1.0 - 2.0 * least_level_share)), 0.0);
+  f.coarse_share = (g.flags & texture_mip_nearest) != 0 ? 0.0 : f.coarse_share;
+  f.share = 1.0 - f.coarse_share;
+
+  float stretch = max(len / max(width, 1.0), 1.0);
+  f.probes = max(floor(stretch * (1.0 / probe_spacing) + 0.5), 1.0);
+  f.span = (dot(dx, dx) > dot(dy, dy) ? f.uv[1] : f.uv[2]) * (1.0 - 1.0 / stretch) * (2.0 / 3.0);
+  f.probe = 0.0;
+  return f;
 }
 
-/// Colour is decoded before it is filtered, as glTF asks.
-vec4 load_texel(ConstUints texels, int index, bool srgb) {
-  int bits = int(texels.at[uint(index)]);
-  vec4 texel = vec4(ivec4(bits, bits >> 8, bits >> 16, bits >> 24) & 255) * (1.0 / 255.0);
-  if (srgb) texel.rgb = decode_srgb(texel.rgb);
-  return texel;
-}
+/// One bilinear probe: four texels, the same in each texture of the group, and their weights in the whole filter.
+struct Tap {
+  ivec4 texels;
+  vec4 weights;
+  vec2 fraction;
+  vec2 size;
+  float weight;
+};
 
-vec4 bilinear(Texture map, int first_texel, ivec2 size, vec2 uv, bool nearest) {
-  bvec2 repeats = equal(map.wrap, uvec2(wrap_repeat));
-  vec2 unrepeated = mix(uv, 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), equal(map.wrap, uvec2(wrap_mirror)));
+Tap bilinear_tap(uint group, int level, vec2 uv, bool nearest, float weight) {
+  TextureGroup g = P.world.texture_groups.at[group];
+  int first_texel = int(P.world.texture_groups.at[group].level_offsets[level]);
+  ivec2 size = max(g.size >> level, 1), last = size - 1;
+  bvec2 repeats = equal(g.wrap, uvec2(wrap_repeat));
+  vec2 unrepeated = mix(uv, 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), equal(g.wrap, uvec2(wrap_mirror)));
   vec2 position = clamp(mix(unrepeated, fract(uv), repeats), 0.0, 1.0) * vec2(size) - 0.5;
   vec2 corner = floor(position);
   vec2 f = nearest ? step(0.5, position - corner) : position - corner;
-  ivec2 last = size - 1;
-  ivec2 low = clamp(ivec2(corner), ivec2(-1), last), high = low + 1;
+  ivec2 low = clamp(round_to_int(corner), ivec2(-1), last), high = low + 1;
   low = mix(low, mix(ivec2(0), last, repeats), lessThan(low, ivec2(0)));
   high = mix(high, mix(last, ivec2(0), repeats), greaterThan(high, last));
 
-  bool srgb = (map.flags & texture_srgb) != 0;
-  int top = first_texel + low.y * size.x, bottom = first_texel + high.y * size.x;
-  vec4 upper = load_texel(map.texels, top + low.x, srgb), lower = load_texel(map.texels, bottom + low.x, srgb);
-  upper += (load_texel(map.texels, top + high.x, srgb) - upper) * f.x;
-  lower += (load_texel(map.texels, bottom + high.x, srgb) - lower) * f.x;
-  return upper + (lower - upper) * f.y;
+  ivec2 columns = ivec2(column_offset(low.x), column_offset(high.x)) + first_texel;
+  ivec2 rows = ivec2(row_offset(low.y, size.x), row_offset(high.y, size.x));
+  vec2 across = vec2(1.0 - f.x, f.x), down = vec2(1.0 - f.y, f.y) * weight;
+  return Tap(columns.xyxy + rows.xxyy, across.xyxy * down.xxyy, f, vec2(size), weight);
 }
 
-/// `uv` is as interpolate_uv() gives it. Probes are spread along the pixel's footprint, on the two levels that match
-/// its width; the coarser level's texels are twice as long, so it needs half as many.
-vec4 sample_texture(uint index, mat3x2 uv, out float level) {
-  Texture map = P.world.textures.at[index];
-  uv = mat2(map.u_axis, map.v_axis) * uv;
-  uv[0] += map.offset;
+Tap next_tap(inout Footprint f) {
+  vec2 uv = f.uv[0] + f.span * ((f.probe - 0.5 * (f.probes - 1.0)) / max(f.probes - 1.0, 1.0));
+  Tap tap = bilinear_tap(f.group, f.level, uv, f.nearest, f.share / f.probes);
+  f.probe += 1.0;
+  bool level_done = f.probe >= f.probes;
+  f.more = !level_done || f.coarse_share > 0.0;
+  f.level += int(level_done);
+  f.probe = level_done ? 0.0 : f.probe;
+  f.probes = level_done ? ceil(0.5 * f.probes) : f.probes;
+  f.share = level_done ? f.coarse_share : f.share;
+  f.coarse_share = level_done ? 0.0 : f.coarse_share;
+  return tap;
+}
 
-  vec2 dx = uv[1] * vec2(map.size), dy = uv[2] * vec2(map.size);
-  vec2 long_axis = dot(dx, dx) > dot(dy, dy) ? uv[1] : uv[2];
-  float len = clamp(sqrt(max(dot(dx, dx), dot(dy, dy))), 1e-6, 1e6);
-  bool nearest = (map.flags & (len > 1.0 ? texture_min_nearest : texture_mag_nearest)) != 0;
-  float width = nearest || map.last_level == 0 ? len : max(abs(dx.x * dy.y - dx.y * dy.x) / len, len / max_anisotropy);
-  level = clamp(log2(width), 0.0, float(map.last_level));
-  if ((map.flags & texture_mip_nearest) != 0) level = floor(level + 0.5);
+ivec4 load_texels(uint64_t address, Tap tap) {
+  ConstUints texels = ConstUints(address);
+  return ivec4(texels.at[tap.texels.x], texels.at[tap.texels.y], texels.at[tap.texels.z], texels.at[tap.texels.w]);
+}
 
-  float stretch = nearest || map.last_level == 0 ? 1.0 : min(len / max(width, 1.0), max_anisotropy);
-  long_axis *= 1.0 - 1.0 / max(stretch, 1.0);
-  int current = int(level);
-  float coarse_share = level - float(current);
-  float probes = max(floor(stretch + 0.5), 1.0), share = 1.0 - coarse_share, probe = 0.0;
+vec4 filter_data(ivec4 texels, Tap tap) {
+  vec4 sum;
+  [[unroll]] for (int i = 0; i < 4; ++i) sum[i] = dot(vec4(texels >> 8 * i & 255), tap.weights);
+  return sum * (1.0 / 255.0);
+}
+
+/// Colour is made linear before it is filtered, as glTF asks.
+vec4 filter_color(ivec4 texels, Tap tap) {
   vec4 sum = vec4(0);
-  for (;;) {
-    int first_texel = int(P.world.textures.at[index].level_offsets[current]);
-    vec2 offset = long_axis * ((probe - 0.5 * (probes - 1.0)) / max(probes - 1.0, 1.0));
-    sum += bilinear(map, first_texel, max(map.size >> current, 1), uv[0] + offset, nearest) * (share / probes);
-    probe += 1.0;
-    bool level_done = probe >= probes;
-    if (level_done && coarse_share == 0.0) break;
-    if (level_done) {
-      share = coarse_share;
-      coarse_share = probe = 0.0;
-      probes = ceil(0.5 * probes);
-      long_axis *= 0.5;
-      ++current;
-    }
+  [[unroll]] for (int i = 0; i < 3; ++i) {
+    vec4 roots = vec4(texels >> 10 * i & 1023);
+    sum[i] = dot(roots * roots, tap.weights);
   }
-  return sum;
+  return sum * (1.0 / (1023.0 * 1023.0));
 }

@@ -55,7 +55,7 @@ struct Instance {
 };
 CONST_POINTER(Instances, Instance, 16)
 
-// In the order of scene::Slot, then one for the texture of KHR_materials_pbrSpecularGlossiness.
+// In the order of scene::Slot, then the alpha channels of two colour textures.
 const uint slot_base_color = 0;
 const uint slot_metallic_roughness = 1;
 const uint slot_normal = 2;
@@ -75,20 +75,29 @@ const uint slot_iridescence_thickness = 15;
 const uint slot_anisotropy = 16;
 const uint slot_diffuse_transmission = 17;
 const uint slot_diffuse_transmission_color = 18;
-const uint slot_specular_glossiness = 19;
+const uint slot_alpha = 19;
+const uint slot_glossiness = 20;
+const uint slot_count = 21;
+
+/// A bit for each slot that holds colour, as against data.
+const uint color_slots = 1U << slot_base_color | 1U << slot_emissive | 1U << slot_specular_color |
+                         1U << slot_sheen_color | 1U << slot_diffuse_transmission_color;
+/// The slots that every shader reads; a scene that uses others gets shaders of its own.
+const uint core_slots = ((1U << slot_specular) - 1U) | 1U << slot_alpha;
 
 // In the order of scene::Wrap.
 const uint wrap_repeat = 0;
 const uint wrap_clamp = 1;
 const uint wrap_mirror = 2;
 
-const uint texture_srgb = 1;
-const uint texture_mag_nearest = 2;
-const uint texture_min_nearest = 4;
-const uint texture_mip_nearest = 8;
+const uint texture_mag_nearest = 1;
+const uint texture_min_nearest = 2;
+const uint texture_mip_nearest = 4;
 
-struct Texture {
-  ConstUints texels;  ///< RGBA8, level after level.
+const uint no_group = ~0U;
+
+/// Those of a material's textures that have the same size, sampler and coordinates. They are filtered together.
+struct TextureGroup {
   ivec2 size;
   vec2 u_axis;  ///< KHR_texture_transform: uv becomes u * u_axis + v * v_axis + offset.
   vec2 v_axis;
@@ -96,11 +105,12 @@ struct Texture {
   uvec2 wrap;
   uint last_level;
   uint flags;
-  uint slot;
+  uint slots;  ///< A bit for each.
   uint uv_set;
   uint level_offsets[16];
+  uint64_t texels[slot_count];
 };
-CONST_POINTER(Textures, Texture, 16)
+CONST_POINTER(TextureGroups, TextureGroup, 8)
 
 const uint material_unlit = 1;
 const uint material_blended = 2;
@@ -139,9 +149,10 @@ struct Material {
   vec2 anisotropy_direction;
   uint flags;
   uint tangent_uv_set;
-  uint first_texture;  ///< Its textures are consecutive, in slot order.
-  uint texture_count;
-  uvec2 padding;
+  uint first_group;  ///< Its texture groups are consecutive, the base colour's first.
+  uint group_count;
+  uint alpha_group;
+  uint padding;
 };
 CONST_POINTER(Materials, Material, 16)
 
@@ -151,7 +162,7 @@ struct World {
   Instances previous_instances;
   ConstUints cluster_instances;  ///< The instance that each cluster belongs to.
   Materials materials;
-  Textures textures;
+  TextureGroups texture_groups;
   uint cluster_count;
   uint padding;
 };
