@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <ranges>
 
 #include "graph/flow.hpp"
 #include "graph/names.hpp"
@@ -137,15 +138,16 @@ void PassReader::read_outputs(const Value& table) {
   const auto add = [&](Value value) { pass_.outputs.push_back(registry_.resource(value)); };
   if (const Value one = table["output"]; !one.is_nil()) with_context("output", [&] { add(one); });
   if (const Value more = table["outputs"]; !more.is_nil()) with_context("outputs", [&] { more.each_item(add); });
-  if (pass_.kind == Kind::compute) {
-    if (!pass_.outputs.empty()) fail("a compute pass has no output: it writes through storage = {{ slot = target }}");
-    return;
-  }
+  if (pass_.kind == Kind::compute && !pass_.outputs.empty())
+    fail("a compute pass has no output: it writes through storage = {{ slot = target }}");
   const std::string color(graph::resource::color);
-  if (pass_.outputs.empty()) pass_.outputs = {color};
+  if (pass_.outputs.empty() && pass_.kind != Kind::compute) pass_.outputs = {color};
   // A view draws its own picture, and leaves `final` as it would be without it.
-  if (pass_.debug_channel != 0)
-    std::ranges::replace(pass_.outputs, color, registry_.views()[pass_.debug_channel].view.target);
+  if (pass_.debug_channel != 0) {
+    const std::string& own = registry_.views()[pass_.debug_channel].view.target;
+    std::ranges::replace(pass_.outputs, color, own);
+    std::ranges::replace(pass_.storage | std::views::values, color, own);
+  }
   if (std::set(pass_.outputs.begin(), pass_.outputs.end()).size() != pass_.outputs.size())
     fail("outputs: a resource is named twice");
 }

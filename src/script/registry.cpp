@@ -107,6 +107,7 @@ int Registry::register_view(const Value& name, const Value& table) {
                       {"render", [&](Value value) { entry.render = value.keep_function(); }},
                       {"channels", [&](Value value) { view.channels = value.integer(1, 4); }},
                       {"integer", &view.integer},
+                      {"format", one_of(graph::format_names, target.format)},
                       {"clear", clear_value(state_, target.clear)},
                       {"picture", [&](Value value) { view.picture = programs_.program(value); }}});
 

@@ -80,6 +80,13 @@ std::vector<graph::View> Runtime::views() const {
   return views;
 }
 
+std::vector<std::string> Runtime::own_views() const {
+  std::vector<std::string> names;
+  for (const auto& entry : parts_->registry.views())
+    if (!entry.shipped) names.push_back(entry.view.name);
+  return names;
+}
+
 graph::View Runtime::select_view(std::string_view name) { return parts_->registry.select(name); }
 graph::Frame Runtime::declare(const FrameContext& context) { return parts_->features.declare(context); }
 std::vector<std::string> Runtime::take_capture_requests() { return parts_->builder.take_capture_requests(); }

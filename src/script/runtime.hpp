@@ -94,6 +94,8 @@ class Runtime {
 
   /// By channel. The first is `final`, which has no target.
   std::vector<graph::View> views() const;
+  /// The names of those that the user's scripts registered.
+  std::vector<std::string> own_views() const;
   /// Runs the view's `ensure` the first time. Its channel then belongs in the selection given to `declare`.
   graph::View select_view(std::string_view name);
 

@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "script/stage.hpp"
 #include "script/suggest.hpp"
+#include "tripod/image.hpp"
 
 namespace tripod::script {
 namespace {
@@ -22,19 +23,22 @@ constexpr auto texture_names = std::to_array<std::string_view>(
      "diffuseTransmissionColorTexture"});
 static_assert(texture_names.size() == static_cast<std::size_t>(scene::Slot::count));
 
-/// -1 for a missing file that the operator has allowed.
+Blob stand_in_for(Stage& stage, const std::filesystem::path& missing) {
+  if (!stage.options.allow_missing) fail("{}: not found (--allow-missing draws it in magenta)", missing.string());
+  stage.scene().warnings.push_back(std::format("{}: not found, and is drawn in magenta", missing.string()));
+  ++stage.scene().fallbacks["missing_images"];
+  constexpr std::array<std::uint8_t, 4> magenta{255, 0, 255, 255};
+  return Blob(
+      encode_image({.shape = {.width = 1, .height = 1}, .data = std::as_bytes(std::span(magenta))}, ImageFormat::png));
+}
+
 int image_from(Stage& stage, std::string_view file) {
   scene::Scene& scene = stage.scene_to_build();
   const std::filesystem::path path = stage.sources.resolve(file);
   if (const auto known = stage.images.find(path); known != stage.images.end()) return known->second;
-  if (!std::filesystem::exists(path)) {
-    if (!stage.options.allow_missing) fail("{}: not found (--allow-missing renders without it)", path.string());
-    scene.warnings.push_back(std::format("{}: not found, so it is left out", path.string()));
-    ++scene.fallbacks["missing_images"];
-    return stage.images[path] = -1;
-  }
-  scene.images.push_back({path.string(), read_file(path)});
-  stage.sources.note(path);
+  const bool found = std::filesystem::exists(path);
+  scene.images.push_back({path.string(), found ? read_file(path) : stand_in_for(stage, path)});
+  if (found) stage.sources.note(path);
   return stage.images[path] = static_cast<int>(scene.images.size()) - 1;
 }
 

@@ -29,7 +29,7 @@ return function(definition)
   end
 
   return renderer.captureView.register(view.name, {
-    description = view.description, legend = view.legend, channels = 1, integer = true,
+    description = view.description, legend = view.legend, channels = 1, format = "r32f", integer = true,
     picture = "vec4 picture(vec4 value) { return " .. color .. "; }",
     render = function(ctx)
       ctx.enqueue {

@@ -9,13 +9,17 @@ end
 -- How values are saved and painted. `pad` fills a GLSL expression out to a vec4.
 local function style(channels, color, legend, integer, clear)
   local pad = ({ ", 0.0, 0.0, 1.0", ", 0.0, 1.0", ", 1.0" })[channels]
-  return { channels = channels, pad = pad, picture = picture(color), legend = legend, integer = integer, clear = clear }
+  return {
+    channels = channels, format = ({ "r32f", "rg32f", "rgba32f" })[channels], pad = pad, picture = picture(color),
+    legend = legend, integer = integer, clear = clear,
+  }
 end
 
+-- Logarithmic, so that a distant floor does not take the whole range.
 local distance = style(1,
-  "vec3(isinf(v.x) ? 0.0 : mix(1.0, 0.15, clamp((v.x - frame.depth_range.x) / " ..
-  "max(frame.depth_range.y - frame.depth_range.x, 1e-30), 0.0, 1.0)))",
-  "white nearest, dark grey furthest, black nothing", false, math.huge)
+  "vec3(isinf(v.x) ? 0.0 : mix(1.0, 0.15, log(max(v.x / max(value_range.x, 1e-3 * value_range.y), 1.0)) / " ..
+  "log(clamp(value_range.y / value_range.x, 1.001, 1e3))))",
+  "white the nearest in the picture, dark grey the furthest, black nothing", false, math.huge)
 local direction = style(3, "v.xyz == vec3(0.0) ? vec3(0.0) : v.xyz * 0.5 + 0.5", "red, green, blue = x, y, z from -1 to 1")
 local color = style(3, "linear_to_srgb(clamp(v.rgb, 0.0, 1.0))", "sRGB in a picture, linear as values")
 local fraction = style(1, "v.xxx", "black 0, white 1")
@@ -31,7 +35,7 @@ local sides = style(3, "v.rgb", "red back, grey front")
 local function surface(name, kind, expression, description, cullBackfaces)
   views.register(name, {
     description = description, legend = kind.legend,
-    channels = kind.channels, integer = kind.integer, clear = kind.clear, picture = kind.picture,
+    channels = kind.channels, format = kind.format, integer = kind.integer, clear = kind.clear, picture = kind.picture,
     render = function(ctx)
       ctx.enqueue {
         name = name, kind = "geometry", geometry = "@geometry.all", cullBackfaces = cullBackfaces,
@@ -44,7 +48,7 @@ end
 
 local function buffer(name, kind, resource, expression, description)
   views.register(name, {
-    description = description, legend = kind.legend, channels = kind.channels, picture = kind.picture,
+    description = description, legend = kind.legend, channels = kind.channels, format = kind.format, picture = kind.picture,
     render = function(ctx)
       ctx.enqueue {
         name = name, kind = "fragment", phase = "finish", order = 1e9, inputs = { src = resource },

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <optional>
 #include <ranges>
-#include <set>
 
 #include "base/error.hpp"
+#include "base/text.hpp"
 
 namespace tripod {
 std::optional<std::string_view> shader_text(std::string_view path);
@@ -27,10 +27,12 @@ constexpr std::string_view header = R"(#version 460
 
 /// What docs/lua.md promises to users' shaders, and `main`.
 const std::set<std::string_view> public_names = {
-    "Surface",          "frame",      "fragment",   "compute",     "sampler2D",      "image2D",
-    "texture",          "textureLod", "texelFetch", "textureSize", "imageLoad",      "imageStore",
-    "imageSize",        "count",      "id_color",   "main",        "linear_to_srgb", "srgb_to_linear",
-    "discard_fragment", "output1",    "output2",    "output3"};
+    "Surface",    "frame",      "fragment",       "compute",        "sampler2D",  "image2D",          "texture",
+    "textureLod", "texelFetch", "textureSize",    "imageLoad",      "imageStore", "imageSize",        "count",
+    "id_color",   "main",       "linear_to_srgb", "srgb_to_linear", "discard",    "discard_fragment", "output1",
+    "output2",    "output3"};
+
+bool is_word(unsigned char c) { return std::isalnum(c) || c == '_'; }
 
 auto lines_of(std::string_view text) {
   return text | std::views::split('\n') | std::views::transform([](auto line) { return std::string_view(line); });
@@ -53,7 +55,6 @@ void append_file(std::string& out, std::string_view file, std::set<std::string_v
 
 /// The name that a line declares at file scope, if it does.
 std::string_view declared_name(std::string_view line) {
-  const auto is_word = [](unsigned char c) { return std::isalnum(c) || c == '_'; };
   if (line.starts_with("#define ")) {
     line.remove_prefix(8);
   } else if (line.starts_with("POINTER(") || line.starts_with("CONST_POINTER(")) {
@@ -68,27 +69,48 @@ std::string_view declared_name(std::string_view line) {
   return {line.begin(), std::ranges::find_if_not(line, is_word)};
 }
 
-/// GLSL has no namespaces. These macros rename what follows, so that a user's `PI` or `saturate` clashes with nothing.
-std::string hide_names(std::string_view kernel) {
-  std::set<std::string_view> names;
-  for (const std::string_view line : lines_of(kernel)) names.insert(declared_name(line));
-  std::string macros;
-  for (const std::string_view name : names) {
+/// GLSL has no namespaces. Macros rename the kernel's own names, and all macros end with the kernel, so that a user's
+/// `PI` or `saturate` clashes with nothing.
+std::string with_names_hidden(const std::string& kernel) {
+  static const auto surface_fields = fields_of("shade/surface.glsl", "Surface");
+  static const auto frame_fields = fields_of("passes/pass.h", "FrameInfo");
+  std::map<std::string_view, bool> is_macro;
+  for (const std::string_view line : lines_of(kernel)) is_macro[declared_name(line)] |= line.starts_with('#');
+  std::string before, after;
+  for (const auto& [name, macro] : is_macro) {
     if (name.empty() || name.starts_with("tripod_") || public_names.contains(name)) continue;
-    macros += std::format("#undef {0}\n#define {0} {0}_of_user\n", name);
+    if (surface_fields.contains(name) || frame_fields.contains(name)) continue;
+    if (!macro) before += std::format("#define {0} tripod_own_{0}\n", name);
+    after += std::format("#undef {}\n", name);
   }
-  return macros;
+  return before + kernel + after;
 }
 
 }  // namespace
 
+std::set<std::string_view> words_of(std::string_view text) {
+  std::set<std::string_view> words;
+  for (const auto run : text | std::views::chunk_by([](char a, char b) { return is_word(a) == is_word(b); }))
+    if (is_word(run.front())) words.emplace(run);
+  return words;
+}
+
+std::set<std::string_view> fields_of(const std::string& file, std::string_view type) {
+  std::string_view text = shader_text("render/" + file).value();
+  text = text.substr(text.find(std::format("struct {} {{", type)));
+  std::set<std::string_view> fields;
+  for (const std::string_view line : lines_of(text.substr(0, text.find('}'))))
+    if (line.contains(';')) fields.insert(declared_name(trimmed(line)));
+  return fields;
+}
+
 std::string assemble(const KernelSource& source) {
-  std::string text(header);
+  std::string text;
   for (const auto& [name, value] : source.defines) text += std::format("#define {} {}\n", name, value);
   std::set<std::string_view> seen;
   const std::string file = "render/" + source.file;
   append_file(text, file, seen);
-  return source.user_code.empty() ? text : text + hide_names(text) + source.user_code;
+  return std::string(header) + (source.user_code.empty() ? text : with_names_hidden(text) + source.user_code);
 }
 
 }  // namespace tripod::render

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <map>
+#include <set>
 #include <string>
 
 namespace tripod::render {
@@ -14,6 +15,12 @@ struct KernelSource {
   std::string user_code;  ///< Follows the kernel, and sees only those of its names that are documented.
   auto operator<=>(const KernelSource&) const = default;
 };
+
+/// The names and numbers in some GLSL.
+std::set<std::string_view> words_of(std::string_view text);
+
+/// Of a struct that a file under src/render declares.
+std::set<std::string_view> fields_of(const std::string& file, std::string_view type);
 
 /// The whole text of a kernel, with each #include replaced by its file, once.
 std::string assemble(const KernelSource& source);

@@ -2,6 +2,8 @@
 //   TEST_SCENE  drops those behind the scene's opaque surfaces.
 //   TEST_EQUAL  drops those that do not lie in the plane of the nearest.
 //   OVERLAPS    counts, for each node, the pixels where it is one of several fragments.
+//   HOLES       is set if an alpha test may have left fragments that cover no sample.
+//   GEOMETRY and MATERIAL are set if the material reads those parts of its Surface.
 #include "render/passes/program.glsl"
 #include "render/raster/samples.glsl"
 #include "render/shade/surface.glsl"
@@ -12,11 +14,16 @@ vec4 fragment(Surface s);
 /// millimetre at ten metres.
 const float depth_tolerance = 2e-5;
 
+/// Fragments whose depth keys differ by more than this share are in different planes, even seen edge on.
+const float key_tolerance = 0.01;
+
 vec4 values[max_outputs][SAMPLES];
 Surface front;
 
+uint samples_at(uint index) { return SAMPLES == 1 && HOLES == 0 ? 1 : samples_of(P.fragments.places.at[index]); }
+
 Surface surface_of(uint index, ivec2 pixel) {
-  return surface_at(id_of(P.fragments.keys.at[index]), pixel, centroid_of(samples_of(P.fragments.places.at[index])));
+  return surface_at(id_of(P.fragments.keys.at[index]), pixel, centroid_of(SAMPLES == 1 ? 1 : samples_at(index)));
 }
 
 bool coplanar(Surface s) {
@@ -24,9 +31,26 @@ bool coplanar(Surface s) {
          abs(dot(s.from_eye - front.from_eye, front.geometric_normal)) <= depth_tolerance * length(front.from_eye);
 }
 
-bool hidden_by_scene(Surface s) {
-  ivec2 pixel = ivec2((vec2(s.pixel) + 0.5) / (2.0 * P.camera.half_size) * vec2(P.scene_depth.size));
-  return s.depth > load_clamped(with_format(P.scene_depth, format_r32f), pixel).x * (1.0 + depth_tolerance);
+/// The scene's depth was taken at its own pixel's centre, so a sloping surface may also pass by its depth there.
+bool hidden_by_scene(uint index, Surface s) {
+  vec2 scale = vec2(P.scene_depth.size) / (2.0 * P.camera.half_size);
+  vec2 texel = floor((vec2(s.pixel) + 0.5) * scale);
+  float limit = load_clamped(with_format(P.scene_depth, format_r32f), ivec2(texel)).x * (1.0 + depth_tolerance);
+  if (s.depth <= limit) return false;
+  return surface_at(id_of(P.fragments.keys.at[index]), s.pixel, (texel + 0.5) / scale - vec2(s.pixel)).depth > limit;
+}
+
+/// The part of a pixel's list that starts at its nearest fragment, and may lie in the plane of that.
+uvec2 front_span(uvec2 span) {
+  uint first = span.x, end = span.x + span.y;
+#if HOLES
+  if (samples_at(first) == 0) do ++first; while (first < end && samples_at(first) == 0);
+#endif
+  if (first + 1 >= end) return uvec2(first, end - first);
+  float least = unpack_floats(P.fragments.keys.at[first]).y * (1.0 - key_tolerance);
+  uint last = first;
+  do ++last; while (last < end && unpack_floats(P.fragments.keys.at[last]).y >= least);
+  return uvec2(first, last - first);
 }
 
 uint node_of(uint index) { return P.world.instances.at[instance_of(id_of(P.fragments.keys.at[index]))].node; }
@@ -43,12 +67,18 @@ void count_overlaps(uint first, uint passed) {
 
 /// Returns whether the fragment passed the depth test and was kept.
 bool run_fragment(uint index, ivec2 pixel, bool nearest) {
-  uint samples = samples_of(P.fragments.places.at[index]);
+  uint samples = samples_at(index);
   if (samples == 0) return false;
-  Surface s = surface_of(index, pixel);
-  if (TEST_EQUAL != 0 && !nearest && !coplanar(s)) return false;
-  if (TEST_SCENE != 0 && hidden_by_scene(s)) return false;
+  Surface s;
+  if (GEOMETRY != 0 || TEST_SCENE != 0 || (TEST_EQUAL != 0 && !nearest)) s = surface_of(index, pixel);
+#if TEST_EQUAL
+  if (!nearest && !coplanar(s)) return false;
+#elif TEST_SCENE
+  if (hidden_by_scene(index, s)) return false;
+#endif
+#if MATERIAL
   add_material(s);
+#endif
   begin_fragment();
   vec4 result = fragment(s);
   if (discarded) return false;
@@ -62,7 +92,7 @@ void run_pixel(ivec2 pixel, uvec2 span) {
     FOR_EACH_SAMPLE(k) values[i][k] = before;
   }
 #if TEST_EQUAL
-  while (span.y > 0 && samples_of(P.fragments.places.at[span.x]) == 0) span += uvec2(1, -1);
+  if (span.y > 0) span = front_span(span);
   if (span.y > 1) front = surface_of(span.x, pixel);
 #endif
   uint passed = 0;

@@ -42,7 +42,18 @@ struct PassParameters {
   uint padding;
 };
 
-/// Copies the first `channels` of an rgba32f image into a tightly packed array.
+struct ProbeParameters {
+  World world;
+  Camera camera;
+  Window window;
+  Fragments fragments;
+  Uints records;  ///< The number of fragments, then up to `capacity` records.
+  ivec2 pixel;    ///< In the window.
+  uint capacity;
+  uint record_words;
+};
+
+/// Copies the first `channels` of an image into a tightly packed array.
 struct ExportParameters {
   Image source;
   Uints target;

@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/error.hpp"
+#include "render/passes/bindings.hpp"
 
 namespace tripod::render {
 namespace {
@@ -13,44 +14,31 @@ using graph::Kind;
 
 std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
 
-/// The program's text, placed so that the compiler's messages name its own file and lines.
-std::string located(const graph::Program& program) {
-  std::string file = program.file;
-  std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-  return std::format("#line {} \"{}\"\n{}\n", program.line, file, program.source);
+/// The linker names no file when an entry point is missing.
+template <class Work>
+auto requiring(const graph::Program& program, std::string_view entry_point, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).contains("No function definition")) throw;
+    fail("{}:{}: the GLSL must define `{}`, and every other function that it declares", program.file, program.line,
+         entry_point);
+  }
 }
 
-/// The GLSL that declares a pass's slots and parameters, and sets them.
-class Bindings {
- public:
-  void add(std::string_view type, const std::string& name, const std::string& arguments) {
-    declarations_ += std::format("{} {};\n", type, name);
-    assignments_ += std::format("  {} = {}({});\n", name, type, arguments);
-  }
-  void add_image(std::string_view type, const std::string& name, const glsl::Image& image) {
-    add(type, name, std::format("tripod_slot({}, {})", images.size(), image.format));
-    images.push_back(image);
-  }
-  void add_value(const std::string& name, const std::vector<float>& value) {
-    static const std::map<std::size_t, std::string_view> types{{1, "float"}, {2, "vec2"}, {3, "vec3"},
-                                                               {4, "vec4"},  {9, "mat3"}, {16, "mat4"}};
-    std::string arguments;
-    for (const float number : value) {
-      arguments += std::format("{}tripod_value({})", arguments.empty() ? "" : ", ", values.size());
-      values.push_back(number);
-    }
-    add(types.at(value.size()), name, arguments);
-  }
-  std::string code() const {
-    return std::format("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n", declarations_, assignments_);
-  }
+std::string_view entry_point_of(Kind kind) {
+  if (kind == Kind::compute) return "void compute(ivec2 pixel)";
+  return kind == Kind::fragment ? "vec4 fragment(vec2 uv)" : "vec4 fragment(Surface s)";
+}
 
-  std::vector<glsl::Image> images;
-  std::vector<float> values;
+}  // namespace
 
- private:
-  std::string declarations_, assignments_;
-};
+Defines surface_defines(const Features& features, int samples) {
+  return {{"SAMPLES", samples},
+          {"EXPANDED", features.expanded},
+          {"UV_SETS", features.uv_sets},
+          {"EXTENDED_TEXTURES", features.extended_textures}};
+}
 
 RasterMode raster_mode(const graph::Pass& pass, int samples) {
   const std::uint32_t opaque = glsl::instance_opaque | glsl::instance_masked, all = opaque | glsl::instance_transparent;
@@ -73,8 +61,6 @@ RasterMode raster_mode(const graph::Pass& pass, int samples) {
           .samples = samples};
 }
 
-}  // namespace
-
 void PassRunner::run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target) {
   parameters.window = {.size = target.size};
   parameters.outputs[0] = target;
@@ -90,8 +76,8 @@ glsl::Image PassRunner::read(std::string_view name) {
     if (resource.clear == glm::vec4(0)) {
       commands_.fill(resource.buffer, 0, bytes_of(resource.image));
     } else {
-      run_builtin(Bindings().code() + "vec4 fragment(vec2 uv) { discard_fragment(); return vec4(0); }",
-                  {.clear = {resource.clear}}, resource.image);
+      run_builtin(Bindings().code_with({"vec4 fragment(vec2 uv) { discard; }", "clear"}), {.clear = {resource.clear}},
+                  resource.image);
     }
     commands_.barrier();
   }
@@ -171,7 +157,7 @@ KernelSource PassRunner::bind(const graph::Pass& pass, glsl::PassParameters& par
     if (output.image.size != parameters.outputs[0].size) fail("its outputs differ in size");
   }
   return {.defines = {{"BLEND", static_cast<int>(pass.blend)}, {"OUTPUTS", pass.outputs.size()}, {"FORMATS", formats}},
-          .user_code = bindings.code() + located(*pass.program)};
+          .user_code = bindings.code_with(*pass.program)};
 }
 
 const DeviceScene& PassRunner::shapes_of(const graph::Pass& pass) {
@@ -193,10 +179,11 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
   const bool overlaps = pass.report_overlaps && pass.kind == Kind::geometry && scene.node_count() > 0;
   if (overlaps) parameters.overlaps = add_tally({.pass = pass.name, .size = 4 * scene.node_count()});
   source.file = "passes/material.comp";
-  source.defines.insert({{"SAMPLES", mode.samples},
-                         {"EXPANDED", scene.features().expanded},
-                         {"UV_SETS", scene.features().uv_sets},
-                         {"EXTENDED_TEXTURES", scene.features().extended_textures},
+  const SurfaceUse use = surface_use(*pass.program);
+  source.defines.merge(surface_defines(scene.features(), mode.samples));
+  source.defines.insert({{"GEOMETRY", use != SurfaceUse::nothing},
+                         {"MATERIAL", use == SurfaceUse::material},
+                         {"HOLES", mode.layered != 0 && (mode.cutout & scene.features().instance_flags) != 0},
                          {"TEST_SCENE", test_scene},
                          {"TEST_EQUAL", pass.depth == DepthTest::equal},
                          {"OVERLAPS", overlaps}});
@@ -219,39 +206,59 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
   return covered * area(context.shot.size) / area(shot.size);
 }
 
+std::optional<std::uint64_t> PassRunner::dispatch(const graph::Pass& pass, const PassContext& context) {
+  glsl::PassParameters parameters{.frame = context.frame};
+  KernelSource source = bind(pass, parameters);
+  if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);
+  parameters.window.size = parameters.outputs[0].size;
+  source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";
+  if (pass.kind == Kind::compute) {
+    parameters.window.size = pass.size[0] > 0       ? glm::ivec2(pass.size[0], pass.size[1])
+                             : pass.storage.empty() ? context.shot.size
+                                                    : read(pass.storage.begin()->second).size;
+  }
+  kernels_.run(source, parameters, area(parameters.window.size));
+  return std::nullopt;
+}
+
 std::optional<std::uint64_t> PassRunner::run(const graph::Pass& pass, const PassContext& context) {
-  return with_context(std::format("pass \"{}\"", pass.name), [&]() -> std::optional<std::uint64_t> {
-    glsl::PassParameters parameters{.frame = context.frame};
-    KernelSource source = bind(pass, parameters);
-    if (pass.kind != Kind::fragment && pass.kind != Kind::compute)
-      return run_material(pass, context, source, parameters);
-    parameters.window.size = parameters.outputs[0].size;
-    source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";
-    if (pass.kind == Kind::compute) {
-      parameters.window.size = pass.size[0] > 0       ? glm::ivec2(pass.size[0], pass.size[1])
-                               : pass.storage.empty() ? context.shot.size
-                                                      : read(pass.storage.begin()->second).size;
-    }
-    kernels_.run(source, parameters, area(parameters.window.size));
-    return std::nullopt;
+  return with_context(std::format("pass \"{}\"", pass.name), [&] {
+    return requiring(*pass.program, entry_point_of(pass.kind), [&] { return dispatch(pass, context); });
   });
+}
+
+std::uint64_t PassRunner::measure_range(const glsl::Image& values) {
+  commands_.reserve(range_, 8);
+  commands_.barrier();
+  commands_.fill(range_, 0, 8);
+  commands_.barrier();
+  kernels_.run({"passes/range.comp", {{"FORMAT", values.format}}}, glsl::ExportParameters{values, range_.address},
+               area(values.size));
+  commands_.barrier();
+  return range_.address;
 }
 
 void PassRunner::export_view(const graph::View& view, const glsl::Image& target, const PassContext& context) {
   const glsl::Image values = read(view.target);
   if (target.format != glsl::format_rgba8) {
-    return kernels_.run({"passes/export.comp"},
+    return kernels_.run({"passes/export.comp", {{"FORMAT", values.format}}},
                         glsl::ExportParameters{values, target.address, view.channels, view.integer}, area(values.size));
   }
+  const graph::Program picture =
+      view.picture ? *view.picture : graph::Program{"vec4 picture(vec4 value) { return value; }", "picture"};
   Bindings bindings;
   bindings.add_image("sampler2D", "tripod_values", values);
-  const std::string picture = view.picture ? located(*view.picture) : "vec4 picture(vec4 value) { return value; }\n";
-  with_context(std::format("view \"{}\"", view.name), [&] {
-    run_builtin(bindings.code() + picture +
-                    "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, "
-                    "ivec2(uv * vec2(textureSize(tripod_values, 0))), 0)); }",
-                {.frame = context.frame, .slots = commands_.stage(bindings.images)}, target);
-  });
+  glsl::PassParameters parameters{.frame = context.frame, .slots = commands_.stage(bindings.images)};
+  if (mentions(picture, "value_range")) {
+    bindings.add("vec2", "value_range", "tripod_value_range()");
+    parameters.values = measure_range(values);
+  }
+  const std::string code = bindings.code_with(picture) +
+                           "vec4 picture(vec4 value);\n"
+                           "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, "
+                           "ivec2(uv * vec2(textureSize(tripod_values, 0))), 0)); }";
+  with_context(std::format("view \"{}\"", view.name),
+               [&] { requiring(picture, "vec4 picture(vec4 value)", [&] { run_builtin(code, parameters, target); }); });
 }
 
 }  // namespace tripod::render

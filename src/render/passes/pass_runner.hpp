@@ -13,6 +13,12 @@ struct PassContext {
   glsl::FrameInfo frame;
 };
 
+/// What shade/surface.glsl is compiled with.
+Defines surface_defines(const Features& features, int samples);
+
+/// How the geometry of a pass is rasterised.
+RasterMode raster_mode(const graph::Pass& pass, int samples);
+
 /// Runs the passes that features declare: binds their slots, compiles their GLSL and dispatches it.
 class PassRunner {
  public:
@@ -49,6 +55,8 @@ class PassRunner {
   glsl::Image read_before(const graph::Pass& pass, const std::string& name, std::size_t slot);
   KernelSource bind(const graph::Pass& pass, glsl::PassParameters& parameters);
   void run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target);
+  std::optional<std::uint64_t> dispatch(const graph::Pass& pass, const PassContext& context);
+  std::uint64_t measure_range(const glsl::Image& values);
   const DeviceScene& shapes_of(const graph::Pass& pass);
   std::uint64_t run_material(const graph::Pass& pass, const PassContext& context, KernelSource source,
                              glsl::PassParameters parameters);
@@ -58,6 +66,7 @@ class PassRunner {
   Rasteriser& rasteriser_;
   Targets& targets_;
   std::vector<gpu::Buffer> snapshots_;
+  gpu::Buffer range_;
   std::vector<Tally> tallies_;
   std::size_t tallies_used_ = 0;
   std::map<std::shared_ptr<const scene::Scene>, DeviceScene> shapes_;

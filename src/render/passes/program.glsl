@@ -29,6 +29,12 @@ void tripod_bind();
 Image tripod_slot(uint index, uint format) { return with_format(P.slots.at[index], format); }
 float tripod_value(uint index) { return P.values.at[index]; }
 
+/// Of what range.comp has left in `values`. Its ranks order floats as integers; the least is stored inverted.
+vec2 tripod_value_range() {
+  uvec2 ranks = uvec2(~ConstUints(P.values).at[0], ConstUints(P.values).at[1]);
+  return ranks.y == 0 ? vec2(0) : uintBitsToFloat(mix(~ranks, ranks ^ 1u << 31, notEqual(ranks >> 31, uvec2(0))));
+}
+
 bool inside(Image image, ivec2 pixel) { return all(lessThan(uvec2(pixel), uvec2(image.size))); }
 
 vec4 texture(sampler2D slot, vec2 uv) { return sample_image(slot.image, uv); }
@@ -45,7 +51,11 @@ void count(tripod_counter counter, uint amount) {
   uint total = subgroupAdd(amount);
   if (subgroupElect() && total > 0) atomicAdd(P.counters.at[counter.index], uint64_t(total));
 }
-void discard_fragment() { discarded = true; }
+vec4 discard_fragment() {
+  discarded = true;
+  return vec4(0);
+}
+#define discard return discard_fragment()
 
 #define FOR_EACH_OUTPUT(i) [[unroll]] for (int i = 0; i < OUTPUTS; ++i)
 

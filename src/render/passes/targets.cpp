@@ -6,6 +6,7 @@
 
 #include "base/error.hpp"
 #include "base/limits.hpp"
+#include "graph/schedule.hpp"
 
 namespace tripod::render {
 
@@ -17,7 +18,7 @@ std::size_t bytes_of(const glsl::Image& image) {
 void Targets::begin_frame(const graph::Frame& frame, const glm::ivec2& size, bool follows_history) {
   frame_ = &frame;
   size_ = size;
-  follows_history_ = follows_history;
+  carried_ = follows_history ? graph::carried_resources(frame) : std::set<std::string>();
   ++serial_;
 }
 
@@ -55,7 +56,7 @@ Resource& Targets::use(std::string_view name, Use use) {
     resource.buffer = commands_.device().create_buffer(bytes_of(resource.image), gpu::Memory::device);
     resource.image.address = resource.buffer.address;
   }
-  const bool early_read = use == Use::read && follows_history_ && resource.last_used == serial_ - 1;
+  const bool early_read = use == Use::read && carried_.contains(std::string(name)) && resource.last_used == serial_ - 1;
   if (resource.last_used != serial_ && !target.persistent && !early_read) resource.fresh = true;
   resource.last_used = serial_;
   resource.clear = std::bit_cast<glm::vec4>(target.clear);

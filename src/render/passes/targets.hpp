@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "gpu/commands.hpp"
 #include "graph/pass.hpp"
 #include "render/kernel/shared.h"
@@ -38,7 +40,7 @@ class Targets {
   gpu::Commands& commands_;
   const graph::Frame* frame_ = nullptr;
   glm::ivec2 size_{};
-  bool follows_history_ = false;
+  std::set<std::string> carried_;  ///< What this frame may read as the last one left it.
   std::uint64_t serial_ = 1;
   std::map<std::string, Resource, std::less<>> resources_;
 };

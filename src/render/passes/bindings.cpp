@@ -1,0 +1,55 @@
+#include "render/passes/bindings.hpp"
+
+#include <algorithm>
+#include <format>
+
+#include "render/kernel/source.hpp"
+
+namespace tripod::render {
+
+void Bindings::add(std::string_view type, const std::string& name, const std::string& arguments) {
+  declarations_ += std::format("{} {};\n", type, name);
+  assignments_ += std::format("  {} = {}({});\n", name, type, arguments);
+}
+
+void Bindings::add_image(std::string_view type, const std::string& name, const glsl::Image& image) {
+  add(type, name, std::format("tripod_slot({}, {})", images.size(), image.format));
+  images.push_back(image);
+}
+
+void Bindings::add_value(const std::string& name, const std::vector<float>& value) {
+  static const std::map<std::size_t, std::string_view> types{{1, "float"}, {2, "vec2"}, {3, "vec3"},
+                                                             {4, "vec4"},  {9, "mat3"}, {16, "mat4"}};
+  std::string arguments;
+  for (const float number : value) {
+    arguments += std::format("{}tripod_value({})", arguments.empty() ? "" : ", ", values.size());
+    values.push_back(number);
+  }
+  add(types.at(value.size()), name, arguments);
+}
+
+std::string Bindings::code_with(const graph::Program& program) const {
+  std::string file = program.file;
+  std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
+  return std::format("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n#line {} \"{}\"\n{}\n", declarations_,
+                     assignments_, program.line, file, program.source);
+}
+
+bool mentions(const graph::Program& program, std::string_view name) { return words_of(program.source).contains(name); }
+
+SurfaceUse surface_use(const graph::Program& material) {
+  // Those that add_material() leaves as they are.
+  static const std::set<std::string_view> geometry{
+      "position",     "from_eye", "view",   "uv",    "uv1",  "color",    "barycentric", "edge_distance",
+      "front_facing", "depth",    "motion", "pixel", "node", "material", "triangle"};
+  static const std::set<std::string_view> fields = fields_of("shade/surface.glsl", "Surface");
+  if (material.source.contains("##")) return SurfaceUse::material;  // A macro can spell any name.
+  SurfaceUse use = SurfaceUse::nothing;
+  for (const std::string_view word : words_of(material.source)) {
+    if (fields.contains(word))
+      use = std::max(use, geometry.contains(word) ? SurfaceUse::geometry : SurfaceUse::material);
+  }
+  return use;
+}
+
+}  // namespace tripod::render
