@@ -59,14 +59,17 @@ Edges edges_from(Record r, ivec2 origin) {
   return Edges(ivec3(clamp((value - i64vec3(not_top_left)) >> 5, -(1l << 30), 1l << 30)), dx, dy);
 }
 
-/// A bit for each covered sample of the pixel `offset` from the origin.
+/// Negative if the triangle misses sample `s` of the pixel `offset` from the origin.
+int edge_sign(Edges edges, ivec2 offset, int s) {
+  ivec3 in_first_row = edges.at_origin + edges.dx * (offset.x * 8) + (edges.dx * sample_offset(s).x + edges.dy * sample_offset(s).y);
+  ivec3 e = in_first_row + edges.dy * (offset.y * 8);
+  return e.x | e.y | e.z;
+}
+
+/// A bit for each covered sample.
 uint coverage(Edges edges, ivec2 offset) {
-  ivec3 corner = edges.at_origin + edges.dx * (offset.x * 8) + edges.dy * (offset.y * 8);
   uint samples = 0;
-  FOR_EACH_SAMPLE(s) {
-    ivec3 e = corner + (edges.dx * sample_offset(s).x + edges.dy * sample_offset(s).y);
-    samples |= (e.x | e.y | e.z) >= 0 ? 1u << s : 0u;
-  }
+  FOR_EACH_SAMPLE(s) samples |= edge_sign(edges, offset, s) >= 0 ? 1u << s : 0u;
   return samples;
 }
 
@@ -82,6 +85,6 @@ float depth_at(Record r, vec2 corner, ivec2 eighths) {
 
 uint tile_index(ivec2 tile) { return uint(tile.y * P.tile_counts.x + tile.x); }
 
-uint small_key_index(ivec2 pixel) {
-  return (tile_index(pixel >> 3) * 64 + uint((pixel.y & 7) * 8 + (pixel.x & 7))) * SAMPLES;
+uint small_key_index(ivec2 pixel, int s) {
+  return (tile_index(pixel >> 3) * 64 + uint((pixel.y & 7) * 8 + (pixel.x & 7))) * SAMPLES + uint(s);
 }

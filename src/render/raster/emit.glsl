@@ -47,7 +47,7 @@ void draw_small(Record r, ivec2 low, ivec2 high) {
       left = left.x != 0 ? uvec2(left.x & (left.x - 1), left.y) : uvec2(0, left.y & (left.y - 1));
       ivec2 hit = ivec2(low.x, start.y) + to_grid(uint(start.x - low.x + (bit >> 2)), high.x - low.x + 1);
       float depth = depth_at(r, screen_point(hit), sample_offset(bit & 3));
-      atomicMax(P.small_keys.at[small_key_index(hit) + uint(bit & 3)], make_key(depth, r.id));
+      atomicMax(P.small_keys.at[small_key_index(hit, bit & 3)], make_key(depth, r.id));
       uint tile = tile_index(hit >> 3);
       if (tile != marked_tile) P.tiles.at[tile * tile_words + tile_has_small] = 1;
       marked_tile = tile;

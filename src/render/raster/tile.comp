@@ -8,51 +8,84 @@ const uint no_triangle = ~0u;
 /// A layer this close behind a solid surface, relative to its depth key, is a decal on it and is seen.
 const float decal_tolerance = 2e-6;
 
+/// A lane owns a column of this many pixels. On the software device that shares the cost of setting up a triangle
+/// among the whole tile.
+const int lane_rows = tile_size * tile_size / GROUP_SIZE;
+
+/// The nearest solid surface at each sample of a pixel.
+struct Nearest {
+  float depths[SAMPLES];
+  uint ids[SAMPLES];
+};
+
 ivec2 tile;
+Nearest column[lane_rows];
+// The pixel of the column that is being finished.
 ivec2 pixel;
 vec2 corner;
-float depths[SAMPLES];
-uint ids[SAMPLES];
+Nearest nearest;
 
 uint list_head(uint list) { return ConstUints(P.tiles).at[tile_index(tile) * tile_words + list]; }
 
-/// Steps along a list. Returns the samples of this pixel that the triangle covers.
-uint next_triangle(inout uint link, out Record r) {
+ivec2 offset_in_tile(int row) { return ivec2(gl_LocalInvocationIndex & 7, lane_rows == 1 ? int(gl_LocalInvocationIndex >> 3) : row); }
+
+Record next_triangle(inout uint link) {
   uvec2 entry = unpackUint2x32(ConstLongs(P.links).at[link - 1]);
   link = entry.y;
-  r = load_record(entry.x);
-  return coverage(edges_from(r, tile * tile_size), pixel & 7);
+  return load_record(entry.x);
+}
+
+bool beats(Nearest n, int s, float depth, uint id) {
+  bool nearer = depth > n.depths[s], tied = depth == n.depths[s], earlier = id < n.ids[s];
+  return nearer || (tied && earlier);
+}
+
+void take(inout Nearest n, int s, float depth, uint id, bool covered) {
+  bool wins = beats(n, s, depth, id);
+  n.depths[s] = wins && covered ? depth : n.depths[s];
+  n.ids[s] = wins && covered ? id : n.ids[s];
+}
+
+void take_opaque_triangles() {
+  [[unroll]] for (int row = 0; row < lane_rows; ++row) FOR_EACH_SAMPLE(s) {
+    column[row].depths[s] = 0.0;
+    column[row].ids[s] = no_triangle;
+  }
+  uint link = list_head(0);
+  if (link != 0) do {
+    Record r = next_triangle(link);
+    Edges edges = edges_from(r, tile * tile_size);
+    [[unroll]] for (int row = 0; row < lane_rows; ++row) {
+      int signs[SAMPLES], any_inside = -1;
+      FOR_EACH_SAMPLE(s) any_inside &= signs[s] = edge_sign(edges, offset_in_tile(row), s);
+      if (any_inside >= 0) {
+        vec2 point = screen_point(tile * tile_size + offset_in_tile(row));
+        FOR_EACH_SAMPLE(s) take(column[row], s, depth_at(r, point, sample_offset(s)), r.id, signs[s] >= 0);
+      }
+    }
+  } while (link != 0);
 }
 
 void take_small_triangles() {
   FOR_EACH_SAMPLE(s) {
-    uint64_t key = P.small_keys.at[small_key_index(pixel) + s];
-    depths[s] = unpack_floats(key).y;
-    ids[s] = id_of(key);
-    if (key != 0) P.small_keys.at[small_key_index(pixel) + s] = 0;
+    uint64_t key = P.small_keys.at[small_key_index(pixel, s)];
+    take(nearest, s, unpack_floats(key).y, id_of(key), true);
+    if (key != 0) P.small_keys.at[small_key_index(pixel, s)] = 0;
   }
 }
 
-void take_solid(Record r, uint samples, bool cutout) {
-  float candidates[SAMPLES];
-  FOR_EACH_SAMPLE(s) {
-    candidates[s] = depth_at(r, corner, sample_offset(s));
-    bool nearer = candidates[s] > depths[s], tied = candidates[s] == depths[s], earlier = r.id < ids[s];
-    samples &= nearer || (tied && earlier) ? ~0u : ~(1u << s);
-  }
-  if (cutout && samples != 0) samples = cut_out(r.id, corner, samples);
-  FOR_EACH_SAMPLE(s) {
-    depths[s] = covers(samples, s) ? candidates[s] : depths[s];
-    ids[s] = covers(samples, s) ? r.id : ids[s];
-  }
-}
+uint coverage_of(Record r) { return coverage(edges_from(r, tile * tile_size), pixel & 7); }
 
-void take_solids(uint list) {
-  uint link = list_head(list);
+void take_cutouts() {
+  uint link = list_head(list_cutout);
   if (link != 0) do {
-    Record r;
-    uint samples = next_triangle(link, r);
-    if (samples != 0) take_solid(r, samples, list == list_cutout);
+    Record r = next_triangle(link);
+    uint samples = coverage_of(r);
+    if (samples != 0) {
+      FOR_EACH_SAMPLE(s) samples &= beats(nearest, s, depth_at(r, corner, sample_offset(s)), r.id) ? ~0u : ~(1u << s);
+      if (samples != 0) samples = cut_out(r.id, corner, samples);
+      FOR_EACH_SAMPLE(s) take(nearest, s, depth_at(r, corner, sample_offset(s)), r.id, covers(samples, s));
+    }
   } while (link != 0);
 }
 
@@ -65,10 +98,10 @@ uint take_layers(bool store, uint first) {
   [[unroll]] for (uint list = list_layered; list <= list_layered + LAYER_CUTOUT; ++list) {
     uint link = list_head(list);
     if (link != 0) do {
-      Record r;
-      uint samples = next_triangle(link, r);
+      Record r = next_triangle(link);
+      uint samples = coverage_of(r);
       FOR_EACH_SAMPLE(s) {
-        samples &= depth_at(r, corner, sample_offset(s)) >= depths[s] * (1.0 - decal_tolerance) ? ~0u : ~(1u << s);
+        samples &= depth_at(r, corner, sample_offset(s)) >= nearest.depths[s] * (1.0 - decal_tolerance) ? ~0u : ~(1u << s);
       }
       if (store && samples != 0) {
         uint kept = list == list_layered ? samples : cut_out(r.id, corner, samples);
@@ -138,8 +171,8 @@ uvec2 list_fragments() {
   uint solids = 0, layers = 0;
   FOR_EACH_SAMPLE(s) {
     uint same = 0;
-    FOR_EACH_SAMPLE(other) same |= ids[other] == ids[s] ? 1u << other : 0u;
-    owned[s] = ids[s] != no_triangle && (same & ((1u << s) - 1)) == 0 ? same : 0u;
+    FOR_EACH_SAMPLE(other) same |= nearest.ids[other] == nearest.ids[s] ? 1u << other : 0u;
+    owned[s] = nearest.ids[s] != no_triangle && (same & ((1u << s) - 1)) == 0 ? same : 0u;
     solids += uint(owned[s] != 0);
   }
 #if LAYERS
@@ -155,7 +188,7 @@ uvec2 list_fragments() {
   uint slot = first + layers;
   FOR_EACH_SAMPLE(s) {
     if (owned[s] != 0) {
-      P.fragments.keys.at[slot] = make_key(depths[s], ids[s]);
+      P.fragments.keys.at[slot] = make_key(nearest.depths[s], nearest.ids[s]);
       P.fragments.places.at[slot] = place_of(owned[s]);
       ++slot;
     }
@@ -163,43 +196,45 @@ uvec2 list_fragments() {
   return uvec2(first, count);
 }
 
-/// A pixel past the window's edge starts with nothing able to get in front.
-uvec2 resolve_pixel(bool inside) {
+uvec2 finish_pixel(int row, bool inside) {
   corner = screen_point(pixel);
-  FOR_EACH_SAMPLE(s) {
-    depths[s] = 0.0;
-    ids[s] = no_triangle;
+  nearest = column[0];
+  [[unroll]] for (int other = 1; other < lane_rows; ++other) FOR_EACH_SAMPLE(s) {
+    nearest.depths[s] = row == other ? column[other].depths[s] : nearest.depths[s];
+    nearest.ids[s] = row == other ? column[other].ids[s] : nearest.ids[s];
   }
+  // Past the window's edge nothing is seen, and nothing can get in front.
+  FOR_EACH_SAMPLE(s) take(nearest, s, INFINITY, no_triangle, !inside);
   if (list_head(tile_has_small) != 0) take_small_triangles();
-  FOR_EACH_SAMPLE(s) depths[s] = inside ? depths[s] : INFINITY;
-  take_solids(0);
-#if CUTOUT
-  take_solids(list_cutout);
-#endif
+  if (CUTOUT != 0) take_cutouts();
   return list_fragments();
+}
+
+/// Returns the pixels covered and the fragments listed.
+uvec2 finish_tile() {
+  bool empty = (list_head(0) | list_head(1) | list_head(2) | list_head(3) | list_head(tile_has_small)) == 0;
+  if (!empty) take_opaque_triangles();
+  uvec2 totals = uvec2(0);
+  int row = 0;
+  [[dont_unroll]] do {
+    pixel = tile * tile_size + offset_in_tile(row);
+    bool inside = all(lessThan(pixel, P.window.size));
+    uvec2 span = uvec2(0);
+    if (!empty) span = finish_pixel(row, inside);
+    if (inside) P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x] = packUint2x32(span);
+    totals += uvec2(span.y > 0, span.y);
+  } while (++row < lane_rows);
+  return totals;
 }
 
 void main() {
   uint index = group_index() * GROUP_ITEMS, end = min(index + GROUP_ITEMS, block_order_count(P.window.size));
-  uint covered = 0, fragments = 0;
+  uvec2 totals = uvec2(0);
   if (index < end) do {
     tile = block_order_tile(index, P.window.size) >> 3;
-    if (all(lessThan(tile, P.tile_counts))) {
-      bool empty = (list_head(0) | list_head(1) | list_head(2) | list_head(3) | list_head(tile_has_small)) == 0;
-      int base = 0;
-      [[dont_unroll]] do {
-        int i = base + int(gl_LocalInvocationIndex);
-        pixel = tile * tile_size + ivec2(i & 7, i >> 3);
-        bool inside = all(lessThan(pixel, P.window.size));
-        uvec2 span = uvec2(0);
-        if (!empty) span = resolve_pixel(inside);
-        if (inside) P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x] = packUint2x32(span);
-        covered += uint(span.y > 0);
-        fragments += span.y;
-      } while ((base += GROUP_SIZE) < tile_size * tile_size);
-    }
+    if (all(lessThan(tile, P.tile_counts))) totals += finish_tile();
   } while ((index += tile_size * tile_size) < end);
   release_slots();
-  allocate(counter_fragments, fragments);
-  allocate(counter_covered_pixels, covered);
+  allocate(counter_covered_pixels, totals.x);
+  allocate(counter_fragments, totals.y);
 }
