@@ -50,8 +50,13 @@ std::uint64_t Commands::stage(Bytes bytes) {
 
 void Commands::bind(const Pipeline& pipeline, Bytes parameters) {
   const std::uint64_t address = stage(parameters);
-  device_.vk().CmdBindPipeline(recording(), VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
-  device_.vk().CmdPushConstants(buffer_, device_.layout(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof address, &address);
+  const VkShaderStageFlagBits stage = VK_SHADER_STAGE_COMPUTE_BIT;
+  if (VkShaderEXT shader = pipeline.shader.get()) {
+    device_.vk().CmdBindShadersEXT(recording(), 1, &stage, &shader);
+  } else {
+    device_.vk().CmdBindPipeline(recording(), VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
+  }
+  device_.vk().CmdPushConstants(buffer_, device_.layout(), stage, 0, sizeof address, &address);
 }
 
 void Commands::fill(const Buffer& target, std::uint32_t word, std::size_t size) {

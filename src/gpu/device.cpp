@@ -1,7 +1,9 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <array>
 
+#include "base/cache.hpp"
 #include "base/error.hpp"
 
 namespace tripod::gpu {
@@ -9,6 +11,8 @@ namespace {
 
 constexpr std::size_t page_size = 4096;
 constexpr auto host_memory = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_EXT;
+constexpr VkPushConstantRange parameter_address{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
+                                                .size = sizeof(std::uint64_t)};
 
 struct BufferParts {
   Blob host;
@@ -25,18 +29,22 @@ Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
   const VkPhysicalDeviceFeatures core{.shaderInt64 = VK_TRUE};
+  VkPhysicalDeviceShaderObjectFeaturesEXT shader_objects{
+      .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT, .shaderObject = VK_TRUE};
   const VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                             .pNext = adapter_.software ? &shader_objects : nullptr,
                                              .shaderBufferInt64Atomics = VK_TRUE,
                                              .scalarBlockLayout = VK_TRUE,
                                              .bufferDeviceAddress = VK_TRUE};
-  const char* import_extension = VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME;
-  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                .pNext = &v12,
-                                .queueCreateInfoCount = 1,
-                                .pQueueCreateInfos = &queue,
-                                .enabledExtensionCount = adapter_.software ? 1U : 0U,
-                                .ppEnabledExtensionNames = &import_extension,
-                                .pEnabledFeatures = &core};
+  const std::array software_extensions{VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, VK_EXT_SHADER_OBJECT_EXTENSION_NAME};
+  const VkDeviceCreateInfo info{
+      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+      .pNext = &v12,
+      .queueCreateInfoCount = 1,
+      .pQueueCreateInfos = &queue,
+      .enabledExtensionCount = adapter_.software ? std::uint32_t{software_extensions.size()} : 0U,
+      .ppEnabledExtensionNames = software_extensions.data(),
+      .pEnabledFeatures = &core};
   VkDevice device = nullptr;
   check(vk().CreateDevice(adapter_.handle, &info, nullptr, &device), "open the device");
   handle_.reset(device, [this](VkDevice dropped) {
@@ -45,11 +53,10 @@ Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
   vk().GetDeviceQueue(device, adapter_.queue_family, 0, &queue_);
   vk().GetPhysicalDeviceMemoryProperties(adapter_.handle, &memory_);
 
-  const VkPushConstantRange address{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT, .size = sizeof(std::uint64_t)};
   layout_ = create(vk().CreatePipelineLayout, vk().DestroyPipelineLayout,
                    {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                     .pushConstantRangeCount = 1,
-                    .pPushConstantRanges = &address});
+                    .pPushConstantRanges = &parameter_address});
 }
 
 Device::~Device() {
@@ -126,7 +133,37 @@ void Device::free_dropped_buffers() {
   dropped_.clear();
 }
 
+Owned<VkShaderEXT> Device::create_shader(VkShaderCodeTypeEXT type, Bytes code) {
+  const VkShaderCreateInfoEXT info{.sType = VK_STRUCTURE_TYPE_SHADER_CREATE_INFO_EXT,
+                                   .stage = VK_SHADER_STAGE_COMPUTE_BIT,
+                                   .codeType = type,
+                                   .codeSize = code.size(),
+                                   .pCode = code.data(),
+                                   .pName = "main",
+                                   .pushConstantRangeCount = 1,
+                                   .pPushConstantRanges = &parameter_address};
+  VkShaderEXT shader = nullptr;
+  check(vk().CreateShadersEXT(handle(), 1, &info, nullptr, &shader), "create a shader");
+  if (!shader) fail(ErrorCode::device, "the driver refused its own compiled shader");
+  return own(shader, vk().DestroyShaderEXT);
+}
+
 Pipeline Device::create_pipeline(Bytes spirv) {
+  // The software driver caches machine code, but would optimise the SPIR-V anew in every process, which takes longer
+  // than a frame. A shader object's binary holds the result.
+  if (adapter_.software) {
+    const Hash key =
+        hash_of(std::as_bytes(std::span(adapter_.properties.pipelineCacheUUID))).then(adapter_.driver).then(spirv);
+    const Blob binary = Cache::shared().get(key, [&] {
+      const Owned<VkShaderEXT> shader = create_shader(VK_SHADER_CODE_TYPE_SPIRV_EXT, spirv);
+      std::size_t size = 0;
+      check(vk().GetShaderBinaryDataEXT(handle(), shader.get(), &size, nullptr), "save a shader");
+      const Pages bytes(size);
+      check(vk().GetShaderBinaryDataEXT(handle(), shader.get(), &size, bytes.bytes().data()), "save a shader");
+      return bytes.blob();
+    });
+    return {.shader = create_shader(VK_SHADER_CODE_TYPE_BINARY_EXT, binary)};
+  }
   const auto module = create(vk().CreateShaderModule, vk().DestroyShaderModule,
                              {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                               .codeSize = spirv.size(),

@@ -23,8 +23,10 @@ struct Buffer {
   std::byte* mapped = nullptr;  ///< Null for Memory::device.
 };
 
+/// Has one of the two.
 struct Pipeline {
   Owned<VkPipeline> handle;
+  Owned<VkShaderEXT> shader;
 };
 
 /// A logical device with one compute queue. It must outlive what it creates. Creation is safe from any thread.
@@ -71,6 +73,7 @@ class Device {
             }};
   }
   Buffer make_buffer(std::size_t size, Memory memory, const Blob* host);
+  Owned<VkShaderEXT> create_shader(VkShaderCodeTypeEXT type, Bytes code);
   std::uint32_t memory_type(std::uint32_t allowed, Memory memory) const;
 
   Adapter adapter_;

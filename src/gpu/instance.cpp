@@ -18,7 +18,7 @@ PFN_vkGetInstanceProcAddrLUNARG open_bundled_driver() {
 
 Instance::Instance(Drivers drivers, bool validate) {
   const VkApplicationInfo application{
-      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "tripod", .apiVersion = VK_API_VERSION_1_2};
+      .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "tripod", .apiVersion = VK_API_VERSION_1_3};
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
   std::vector<const char*> extensions;
 

@@ -18,6 +18,7 @@
   F(AllocateMemory) F(FreeMemory) F(MapMemory) \
   F(CreateShaderModule) F(DestroyShaderModule) F(CreatePipelineLayout) F(DestroyPipelineLayout) \
   F(CreateComputePipelines) F(DestroyPipeline) \
+  F(CreateShadersEXT) F(DestroyShaderEXT) F(GetShaderBinaryDataEXT) F(CmdBindShadersEXT) \
   F(CreateCommandPool) F(DestroyCommandPool) F(ResetCommandPool) F(AllocateCommandBuffers) \
   F(BeginCommandBuffer) F(EndCommandBuffer) F(CreateFence) F(DestroyFence) F(WaitForFences) F(ResetFences) \
   F(CreateQueryPool) F(DestroyQueryPool) F(GetQueryPoolResults) F(CmdResetQueryPool) F(CmdWriteTimestamp) \
