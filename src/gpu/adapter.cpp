@@ -8,17 +8,15 @@
 namespace tripod::gpu {
 namespace {
 
-std::string missing_feature(const Adapter& adapter, const VkPhysicalDeviceVulkan11Properties& subgroups) {
+std::string missing_feature(const Adapter& adapter) {
   VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
   adapter.instance->vk.GetPhysicalDeviceFeatures2(adapter.handle, &core);
-  const VkSubgroupFeatureFlags operations = VK_SUBGROUP_FEATURE_BALLOT_BIT | VK_SUBGROUP_FEATURE_ARITHMETIC_BIT;
   const std::pair<bool, const char*> needs[] = {
       {core.features.shaderInt64, "shaderInt64"},
       {v12.shaderBufferInt64Atomics, "shaderBufferInt64Atomics"},
       {v12.bufferDeviceAddress, "bufferDeviceAddress"},
       {v12.scalarBlockLayout, "scalarBlockLayout"},
-      {(subgroups.subgroupSupportedOperations & operations) == operations, "subgroup ballot and arithmetic"},
   };
   for (const auto& [present, name] : needs) {
     if (!present) return std::format("it lacks {}", name);
@@ -38,12 +36,10 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
   if (core.properties.apiVersion < VK_API_VERSION_1_2) return adapter;
 
   VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
-  VkPhysicalDeviceVulkan11Properties v11{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
-                                         .pNext = &v12};
-  core.pNext = &v11;
+  core.pNext = &v12;
   instance->vk.GetPhysicalDeviceProperties2(handle, &core);
   adapter.driver = std::format("{} {}", v12.driverName, v12.driverInfo);
-  adapter.unusable = missing_feature(adapter, v11);
+  adapter.unusable = missing_feature(adapter);
 
   const auto families = enumerate<VkQueueFamilyProperties>(instance->vk.GetPhysicalDeviceQueueFamilyProperties, handle);
   const auto compute =

@@ -36,5 +36,5 @@ void main() {
       drawn += uint(set_up(t.clip, cluster * cluster_triangles + i, instance.flags));
     }
   }
-  allocate(counter_triangles, drawn);
+  allocate_together(counter_triangles, drawn);
 }

@@ -161,7 +161,7 @@ uint take_slots(uint count) {
 }
 #else
 void release_slots() {}
-uint take_slots(uint count) { return allocate(counter_fragment_slots, count); }
+uint take_slots(uint count) { return allocate_together(counter_fragment_slots, count); }
 #endif
 
 /// Returns the pixel's first fragment and their count.
@@ -235,6 +235,6 @@ void main() {
     if (all(lessThan(tile, P.tile_counts))) totals += finish_tile();
   } while ((index += tile_size * tile_size) < end);
   release_slots();
-  allocate(counter_covered_pixels, totals.x);
-  allocate(counter_fragments, totals.y);
+  allocate_together(counter_covered_pixels, totals.x);
+  allocate_together(counter_fragments, totals.y);
 }
