@@ -221,7 +221,7 @@ uvec2 finish_tile() {
     bool inside = all(lessThan(pixel, P.window.size));
     uvec2 span = uvec2(0);
     if (!empty) span = finish_pixel(row, inside);
-    if (inside) P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x] = packUint2x32(span);
+    if (inside) P.fragments.spans.at[span_index(pixel, P.window.size)] = packUint2x32(span);
     totals += uvec2(span.y > 0, span.y);
   } while (++row < lane_rows);
   return totals;

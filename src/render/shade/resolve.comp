@@ -65,7 +65,7 @@ void main() {
   FOR_EACH_ITEM(index, block_order_count(P.window.size)) {
     ivec2 pixel = block_order_tile(first_, P.window.size) + (ivec2(index, index >> 3) & 7);
     if (all(lessThan(pixel, P.window.size))) {
-      uvec2 span = unpackUint2x32(P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x]);
+      uvec2 span = unpackUint2x32(P.fragments.spans.at[span_index(pixel, P.window.size)]);
       vec4 value = nothing;
       if (span.y > 0 || SKY != 0 || OVER_SOURCE != 0) value = resolve(pixel, span);
       store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
