@@ -19,17 +19,25 @@ struct DeviceInfo {
   std::string driver;
 };
 
+/// The mean absolute change of red, green and blue between two pictures, of 255.
+struct FrameChange {
+  double mean = 0;
+  double worst_tile = 0;                   ///< Over a grid of 32x32 tiles.
+  std::array<std::uint32_t, 2> tile_at{};  ///< That tile's top left pixel.
+};
+
 /// One pass of one frame.
 struct Capture {
   std::string pass;
   std::uint32_t frame = 0;
-  std::string hash;            ///< Of the pixels, not of the file.
-  double coverage = 0;         ///< The share of pixels that show geometry.
-  std::filesystem::path path;  ///< Empty if the request names no output;
-  Image image;                 ///< the pixels are then here.
+  std::string hash;                   ///< Of the pixels, not of the file.
+  double coverage = 0;                ///< The share of pixels that show geometry.
+  std::filesystem::path path;         ///< Empty if the request names no output;
+  Image image;                        ///< the pixels are then here.
+  std::string name;                   ///< What request_capture() was given; empty for the request's own frames.
+  std::optional<FrameChange> change;  ///< Since the strip's frame before.
 };
 
-/// The last frame's camera.
 struct CameraReport {
   std::array<double, 3> eye{};
   std::array<double, 3> forward{};
@@ -45,13 +53,44 @@ struct Overlap {
   std::uint64_t pixels = 0;
 };
 
+/// Counters by name. One that was not measured has no value.
+using CounterValues = std::map<std::string, std::optional<std::uint64_t>>;
+
+struct CounterInfo {
+  std::string source;  ///< Which counted it: "host" or "device".
+  std::string description;
+};
+
+/// Device time in one pass, over the frames that ran it.
+struct PassTiming {
+  std::string pass;
+  std::uint32_t frames = 0;
+  double median_ms = 0;
+  double p95_ms = 0;
+};
+
+/// How the picture changes as the number of frames doubles. Levels are of 255.
+struct Convergence {
+  struct Step {
+    std::uint32_t frames = 0;
+    double mean = 0;               ///< Of red, green and blue.
+    std::optional<double> change;  ///< Mean absolute change of a pixel's channels since the step before.
+  };
+  std::vector<Step> steps;
+  double tolerance = 0;
+  std::optional<std::uint32_t> settled_at;  ///< The first count past which every change is under the tolerance.
+};
+
 struct Report {
   DeviceInfo device;
   std::uint32_t frames = 0;
   std::vector<Capture> captures;
-  /// Totals over the run. One that was not measured has no value.
-  std::map<std::string, std::optional<std::uint64_t>> counters;
-  CameraReport camera;
+  CounterValues counters;  ///< Totals over the frames that were rendered.
+  std::map<std::string, CounterInfo> counter_info;
+  CameraReport camera;                             ///< Of the last frame.
+  std::optional<double> exposure;                  ///< In stops, as automatic exposure left it.
+  std::optional<std::vector<PassTiming>> timings;  ///< With "gpu-profile", if the device measured them.
+  std::optional<Convergence> convergence;
   std::vector<Overlap> overlaps;  ///< Of the last frame, most pixels first.
   std::vector<std::string> warnings;
   /// The run finished, but its verdict is bad: nothing was in view, or a check failed.

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <filesystem>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
 #include <utility>
 #include <vector>
+
+#include "tripod/input.hpp"
 
 namespace tripod {
 
@@ -19,6 +22,8 @@ struct Request {
   std::filesystem::path scene;  ///< A .gltf, .glb or .lua file.
   Options options;              ///< The embedding code's.
   Options flags;                ///< The operator's.
+  /// Steers the camera, unless a walk is given by a variable or a flag. It replaces any other walk.
+  std::shared_ptr<InputSource> input;
 };
 
 struct OptionInfo {

@@ -17,6 +17,8 @@ struct Arguments {
   std::optional<std::string> find(std::string_view name) const;
   /// With the first positional as the scene.
   Request request() const { return {.scene = positionals.front(), .flags = flags}; }
+  /// The same, for a command that must have a scene.
+  Request scene_request() const;
 };
 
 struct Positional {
@@ -24,6 +26,8 @@ struct Positional {
   std::string_view help;
   bool required = true;
 };
+
+inline constexpr Positional scene_positional{"SCENE", "A .gltf, .glb or .lua file."};
 
 struct Command {
   std::string_view name;
@@ -39,6 +43,7 @@ struct Command {
 
 /// The groups of request options that describe a render, without those of its output.
 inline const std::vector<std::string_view> scene_options = {"size", "Time", "Camera", "Scene", "Look", "Machine"};
+std::vector<std::string_view> scene_options_and(std::vector<std::string_view> more);
 
 /// NAME_command() of each file commands/NAME.cpp.
 std::vector<Command> all_commands();

@@ -50,6 +50,16 @@ std::optional<std::string> Arguments::find(std::string_view name) const {
   return found == own.rend() ? std::nullopt : std::optional(found->second);
 }
 
+Request Arguments::scene_request() const {
+  if (positionals.front().empty()) fail("the scene's path is empty");
+  return request();
+}
+
+std::vector<std::string_view> scene_options_and(std::vector<std::string_view> more) {
+  more.append_range(scene_options);
+  return more;
+}
+
 std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc,
                                                                        char** argv) {
   CLI::App root("Renders a glTF scene to the same pixels every time, with or without a GPU, and explains them.",

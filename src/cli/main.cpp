@@ -2,21 +2,44 @@
 
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/watchdog.hpp"
 #include "host/json.hpp"
+#include "host/settings.hpp"
 
 namespace tripod::cli {
 namespace {
-
-int run(int argc, char** argv) {
-  const std::vector<Command> commands = all_commands();
-  const auto parsed = parse_command_line(commands, argc, argv);
-  return parsed ? parsed->first->run(parsed->second) : 0;
-}
 
 int report_failure(const Error& error, std::span<char*> words) {
   if (std::ranges::contains(words, std::string_view("--json"))) print_json({{"error", host::json_of(error)}});
   log_line(std::string("error: ") + error.what());
   return static_cast<int>(error.code());
+}
+
+/// After a time-out the software driver may still be running a shader, and its exit handlers would wait for that.
+[[noreturn]] void leave_at_once(int code) {
+  std::fflush(nullptr);
+  std::_Exit(code);
+}
+
+/// The library notices a time-out between steps, and says where. This ends a run that is stuck inside one.
+std::jthread enforce_timeout(const Command& command, const Arguments& arguments, std::span<char*> words) {
+  constexpr double grace = 0.5;
+  const bool is_one_request = !command.positionals.empty() && command.positionals.front().name == scene_positional.name;
+  const std::optional<double> timeout =
+      is_one_request ? host::resolve_settings(arguments.request()).timeout : std::nullopt;
+  if (!timeout) return {};
+  return start_watchdog(*timeout + grace, [=] {
+    leave_at_once(report_failure({ErrorCode::device, std::format("timed out after {} s", *timeout)}, words));
+  });
+}
+
+int run(int argc, char** argv) {
+  const std::vector<Command> commands = all_commands();
+  const auto parsed = parse_command_line(commands, argc, argv);
+  if (!parsed) return 0;
+  const auto& [command, arguments] = *parsed;
+  const std::jthread watchdog = enforce_timeout(*command, arguments, std::span(argv, argc));
+  return command->run(arguments);
 }
 
 }  // namespace
@@ -36,10 +59,6 @@ int main(int argc, char** argv) {
   } catch (const std::exception& error) {
     code = cli::report_failure({ErrorCode::bad_input, error.what()}, std::span(argv, argc));
   }
-  // After a time-out the software driver may still be running a shader, and its exit handlers would wait for that.
-  if (code == static_cast<int>(ErrorCode::device)) {
-    std::fflush(nullptr);
-    std::_Exit(code);
-  }
+  if (code == static_cast<int>(ErrorCode::device)) cli::leave_at_once(code);
   return code;
 }

@@ -4,9 +4,12 @@
 
 #include "base/background.hpp"
 #include "base/error.hpp"
+#include "base/file.hpp"
 #include "base/parallel.hpp"
 #include "host/provenance.hpp"
 #include "image/pixel_hash.hpp"
+#include "image/statistics.hpp"
+#include "image/webp_animation.hpp"
 
 namespace tripod::host {
 namespace {
@@ -15,6 +18,7 @@ using Form = render::Output::Form;
 
 /// The most that pictures waiting for an encoder may hold.
 constexpr std::size_t queued_bytes = 512 << 20;
+constexpr std::size_t most_on_a_sheet = 900;
 
 Form form_of(const Settings& settings) {
   if (settings.output.empty()) return settings.values ? Form::values : Form::picture;
@@ -24,9 +28,9 @@ Form form_of(const Settings& settings) {
   return format == ImageFormat::exr || format == ImageFormat::npy ? Form::values : Form::picture;
 }
 
-void replace_all(std::string& text, std::string_view from, std::string_view to) {
-  for (std::size_t at = text.find(from); at != std::string::npos; at = text.find(from, at + to.size()))
-    text.replace(at, from.size(), to);
+void check_sheet_holds(std::size_t pictures) {
+  if (pictures > most_on_a_sheet)
+    fail("--sheet holds up to {} pictures, not {}; give the strip a /STRIDE", most_on_a_sheet, pictures);
 }
 
 Image copy_of(const ImageView& view) { return {view.shape, {view.data.begin(), view.data.end()}}; }
@@ -38,9 +42,44 @@ Image premultiplied(const ImageView& straight) {
   return image;
 }
 
-void store(Capture& capture, const ImageView& pixels, const ImageMetadata& provenance) {
+FrameChange change_between(const ImageView& before, const ImageView& after) {
+  const image::FrameChange change = image::frame_change(before, after);
+  return {change.mean, change.worst_tile, {change.worst_tile_box.x, change.worst_tile_box.y}};
+}
+
+std::string label_of(const Capture& capture, const Settings& settings) {
+  if (!capture.name.empty()) return std::format("{}, frame {}: {}", capture.pass, capture.frame, capture.name);
+  return settings.frames > 1 ? std::format("{}, frame {}", capture.pass, capture.frame) : capture.pass;
+}
+
+}  // namespace
+
+CaptureWriter::CaptureWriter(const Request& request, const Settings& settings,
+                             std::vector<std::filesystem::path> inputs, const Observer& observer)
+    : request_(request),
+      settings_(settings),
+      observer_(observer),
+      form_(form_of(settings)),
+      paths_(settings, std::move(inputs)) {
+  if (!settings.sheet) return;
+  if (settings.output.empty() || form_ != Form::picture) fail("--sheet is for eyes: write it to a .png, .jpg or .webp");
+  check_sheet_holds(settings.strip.count() * settings.passes.size());
+}
+
+CaptureWriter::~CaptureWriter() {
+  for (const Job& job : jobs_) {
+    if (job.done.valid()) job.done.wait();
+  }
+}
+
+void CaptureWriter::store(Job& job, const ImageView& pixels, const ImageMetadata& provenance) const {
+  Capture& capture = job.capture;
   capture.hash = image::pixel_hash(pixels).hex();
-  if (capture.path.empty()) {
+  if (settings_.sheet) {
+    job.thumbnail = image::thumbnail(pixels);
+  } else if (paths_.animates() && capture.name.empty()) {
+    job.still = encode_image(pixels, ImageFormat::webp);
+  } else if (capture.path.empty()) {
     capture.image = copy_of(pixels);
     capture.image.metadata = provenance;
   } else if (capture.pass == "final" && image_format_of(capture.path) == ImageFormat::exr) {
@@ -50,66 +89,47 @@ void store(Capture& capture, const ImageView& pixels, const ImageMetadata& prove
   }
 }
 
-}  // namespace
-
-CaptureWriter::CaptureWriter(const Request& request, const Settings& settings,
-                             std::vector<std::filesystem::path> inputs)
-    : request_(request), settings_(settings), inputs_(std::move(inputs)), form_(form_of(settings)) {
-  if (settings.output.empty()) return;
-  if (settings.passes.size() > 1 && !settings.output.contains("{pass}")) {
-    fail("{}: {} passes would overwrite each other; put {{pass}} in the path", settings.output, settings.passes.size());
-  }
-  if (settings.strip.count() > 1 && !settings.output.contains("{frame}")) {
-    fail("{}: {} frames would overwrite each other; put {{frame}} in the path", settings.output,
-         settings.strip.count());
-  }
+void CaptureWriter::retire_oldest() {
+  if (jobs_.front().done.valid()) jobs_.front().done.get();
+  Job job = std::move(jobs_.front());
+  jobs_.pop_front();
+  if (settings_.sheet) sheet_.push_back({std::move(job.thumbnail), label_of(job.capture, settings_)});
+  check_sheet_holds(sheet_.size());
+  if (!job.still.empty()) animations_[job.capture.path].push_back(std::move(job.still));
+  if (!observer_.capture) return captures_.push_back(std::move(job.capture));
+  Image pixels = std::exchange(job.capture.image, {});
+  captures_.push_back(job.capture);
+  job.capture.image = std::move(pixels);
+  observer_.capture(std::move(job.capture));
 }
 
-CaptureWriter::~CaptureWriter() {
-  for (const std::future<void>& job : pending_) job.wait();
-}
-
-std::filesystem::path CaptureWriter::path_of(const std::string& pass, std::uint32_t frame) const {
-  std::string path = settings_.output, name = pass;
-  std::ranges::replace(name, '/', '_');
-  replace_all(path, "{frame}", std::format("{:04}", frame));
-  replace_all(path, "{pass}", name);
-  std::error_code absent;
-  const auto is_output = [&](const std::filesystem::path& input) {
-    return std::filesystem::equivalent(input, path, absent);
-  };
-  if (std::filesystem::exists(path, absent) && std::ranges::any_of(inputs_, is_output)) {
-    fail("{}: the scene is made from this file, so it will not be overwritten", path);
-  }
-  return path;
-}
-
-void CaptureWriter::wait_for_oldest() {
-  std::future<void> oldest = std::move(pending_.front());
-  pending_.pop_front();
-  oldest.get();
-}
-
-void CaptureWriter::add(const DeviceInfo& device, const std::string& pass, std::uint32_t frame, render::Picture picture,
-                        bool last) {
-  Capture& capture = captures_.emplace_back(
-      Capture{.pass = pass,
-              .frame = frame,
-              .coverage = static_cast<double>(picture.covered_pixels) / picture.shape.pixel_count(),
-              .path = path_of(pass, frame)});
+void CaptureWriter::add(const DeviceInfo& device, Capture capture, render::Picture picture, bool last) {
+  capture.coverage = static_cast<double>(picture.covered_pixels) / static_cast<double>(picture.shape.pixel_count());
+  capture.path = paths_.path_of(capture);
+  render::Picture before;
+  if (capture.name.empty() && settings_.strip.count() > 1) before = std::exchange(neighbours_[capture.pass], picture);
   const std::size_t most_pending = std::clamp<std::size_t>(queued_bytes / picture.pixels.size(), 1, worker_count() + 1);
-  auto job = [&capture, picture = std::move(picture),
-              provenance = record_provenance(request_, settings_, device, capture)] {
-    store(capture, picture.view(), provenance);
+  Job& job = jobs_.emplace_back(Job{.capture = std::move(capture)});
+  auto work = [this, &job, picture = std::move(picture), before = std::move(before),
+               provenance = record_provenance(request_, settings_, device, job.capture)] {
+    if (!before.pixels.empty()) job.capture.change = change_between(before.view(), picture.view());
+    store(job, picture.view(), provenance);
   };
-  if (last) return job();
-  pending_.push_back(run_in_background(std::move(job)));
-  while (pending_.size() > most_pending) wait_for_oldest();
+  if (last) return work();
+  job.done = run_in_background(std::move(work));
+  while (jobs_.size() > most_pending) retire_oldest();
 }
 
 std::vector<Capture> CaptureWriter::finish() {
-  while (!pending_.empty()) wait_for_oldest();
-  return {std::make_move_iterator(captures_.begin()), std::make_move_iterator(captures_.end())};
+  while (!jobs_.empty()) retire_oldest();
+  if (!sheet_.empty()) {
+    const bool row_a_frame =
+        settings_.passes.size() > 1 && sheet_.size() > settings_.passes.size() && settings_.strip.count() <= 16;
+    save_image(captures_.front().path, image::contact_sheet(sheet_, row_a_frame ? settings_.passes.size() : 0));
+  }
+  for (const auto& [path, stills] : animations_)
+    write_file(path, image::animate_webp(stills, settings_.step * settings_.strip.stride));
+  return std::move(captures_);
 }
 
 }  // namespace tripod::host

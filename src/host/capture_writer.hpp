@@ -2,7 +2,10 @@
 
 #include <deque>
 
+#include "host/output_paths.hpp"
 #include "host/resources.hpp"
+#include "image/contact_sheet.hpp"
+#include "tripod/session.hpp"
 
 namespace tripod::host {
 
@@ -10,28 +13,41 @@ namespace tripod::host {
 class CaptureWriter {
  public:
   /// Refuses an output that would be overwritten by a later capture of the run, or that is one of its `inputs`.
-  CaptureWriter(const Request& request, const Settings& settings, std::vector<std::filesystem::path> inputs);
+  CaptureWriter(const Request& request, const Settings& settings, std::vector<std::filesystem::path> inputs,
+                const Observer& observer);
   CaptureWriter(const CaptureWriter&) = delete;
   CaptureWriter& operator=(const CaptureWriter&) = delete;
   ~CaptureWriter();
 
   render::Output::Form form() const { return form_; }
 
-  /// Waits if the encoders are too far behind. The caller's thread helps with the `last` picture.
-  void add(const DeviceInfo& device, const std::string& pass, std::uint32_t frame, render::Picture picture, bool last);
+  /// `capture` gives the pass, frame and name. Waits if the encoders are too far behind. The caller's thread helps
+  /// with the `last` picture.
+  void add(const DeviceInfo& device, Capture capture, render::Picture picture, bool last);
   /// Waits for all, and returns them in order.
   std::vector<Capture> finish();
 
  private:
-  std::filesystem::path path_of(const std::string& pass, std::uint32_t frame) const;
-  void wait_for_oldest();
+  struct Job {
+    Capture capture;
+    Image thumbnail;               ///< For a sheet.
+    std::vector<std::byte> still;  ///< For an animation.
+    std::future<void> done;
+  };
+
+  void store(Job& job, const ImageView& pixels, const ImageMetadata& provenance) const;
+  void retire_oldest();
 
   const Request& request_;
   const Settings& settings_;
-  std::vector<std::filesystem::path> inputs_;
+  const Observer& observer_;
   render::Output::Form form_;
-  std::deque<Capture> captures_;
-  std::deque<std::future<void>> pending_;
+  OutputPaths paths_;
+  std::map<std::string, render::Picture> neighbours_;  ///< The strip's latest frame, by pass.
+  std::deque<Job> jobs_;
+  std::vector<Capture> captures_;
+  std::vector<image::SheetEntry> sheet_;
+  std::map<std::filesystem::path, std::vector<std::vector<std::byte>>> animations_;
 };
 
 }  // namespace tripod::host

@@ -2,17 +2,19 @@
 
 #include <algorithm>
 #include <bit>
+#include <thread>
 
 #include "base/error.hpp"
 
 namespace tripod::host {
 namespace {
 
-CameraReport camera_report(const scene::Viewpoint& view, const glm::ivec2& size) {
-  using Triple = std::array<double, 3>;
-  return {std::bit_cast<Triple>(view.eye), std::bit_cast<Triple>(view.forward()), std::bit_cast<Triple>(view.axes[1]),
-          std::bit_cast<std::array<double, 16>>(scene::view_projection(view, size))};
-}
+using Clock = std::chrono::steady_clock;
+using Seconds = std::chrono::duration<double>;
+
+/// Past these, temporal effects have a visible way to go.
+constexpr std::uint32_t settled_history = render::history_frames / 2;
+constexpr double settled_stops = 0.1;
 
 std::string why_nothing_is_in_view(const scene::Bounds& bounds) {
   if (bounds.empty()) return "the scene has no visible geometry";
@@ -22,22 +24,61 @@ std::string why_nothing_is_in_view(const scene::Bounds& bounds) {
       bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
 }
 
+void check_capture_name(const std::string& name) {
+  const auto plain = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-' || c == '.'; };
+  if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, plain))
+    fail("request_capture({:?}): a name is of letters, digits, _, - and ., and does not start with .", name);
+}
+
+void hold_to_limit(Clock::time_point frame_start, double frames_a_second, Deadline deadline) {
+  const auto period = std::chrono::ceil<Clock::duration>(Seconds(std::min(1 / frames_a_second, 1e9)));
+  std::this_thread::sleep_until(std::min(frame_start + period, deadline));
+}
+
 }  // namespace
 
-FrameLoop::FrameLoop(const Request& request, Resources& resources, const Observer& observer, Deadline deadline)
+FrameLoop::FrameLoop(const Request& request, Purpose purpose, Resources& resources, const Observer& observer,
+                     Deadline deadline, std::optional<std::uint32_t> settled_at)
     : observer_(observer),
+      purpose_(purpose),
       deadline_(deadline),
       stage_(request, resources, deadline),
       settings_(stage_.settings()),
-      writer_(request, settings_, stage_.files()),
-      studio_(stage_, resources, deadline),
-      report_{.device = studio_.engine().info(), .frames = settings_.frames} {
+      strip_(settled_at ? Strip{*settled_at - 1, *settled_at - 1} : settings_.strip),
+      report_{.device = {.name = "none", .kind = "null", .driver = "none"},
+              .frames = settled_at.value_or(settings_.frames)},
+      may_warn_unsettled_(!settled_at) {
+  if (settings_.step == 0 && purpose != Purpose::run)
+    fail("--fixed-step 0 follows the wall clock, which a capture cannot; give a step above 0");
+  if (purpose == Purpose::capture) {
+    writer_.emplace(request, settings_, stage_.files(), observer);
+  } else if (purpose != Purpose::run) {
+    settling_.emplace(settings_.settle_tolerance);
+    report_.frames = std::bit_floor(settings_.frames > 1 ? settings_.frames : settings_.max_frames);
+  }
+  open_device(resources);
+  instruments_.emplace(stage_, studio_.has_value());
+  if (studio_) studio_->engine().renderer.commands().set_profiling(instruments_->time_passes());
+  for (const std::string& message : stage_.scene().warnings) warn(message);
+}
+
+void FrameLoop::open_device(Resources& resources) {
+  const bool may_do_without = purpose_ == Purpose::run && std::ranges::contains(settings_.backends, Backend::null);
+  if (may_do_without && settings_.backends.front() == Backend::null) return;
+  if (may_do_without) {
+    try {
+      resources.open_engine(settings_);
+      resources.engine();
+    } catch (const Error& error) {
+      if (error.code() != ErrorCode::device) throw;
+      return warn(std::format("running on the null backend, with no device: {}", error.what()));
+    }
+  }
+  const Engine& engine = studio_.emplace(stage_, resources, deadline_).engine();
+  report_.device = engine.info();
   if (observer_.log)
     observer_.log(std::format("device: {} ({}, {})", report_.device.name, report_.device.kind, report_.device.driver));
-  for (const std::string& message : studio_.engine().passed_over) warn(message);
-  for (const std::string& message : stage_.scene().warnings) warn(message);
-  for (const auto& [name, count] : stage_.scene().fallbacks) report_.counters[name] = count;
-  report_.counters["frames_rendered"] = 0;
+  for (const std::string& message : engine.passed_over) warn(message);
 }
 
 void FrameLoop::warn(const std::string& message) {
@@ -46,68 +87,127 @@ void FrameLoop::warn(const std::string& message) {
   if (observer_.log) observer_.log("warning: " + message);
 }
 
+std::optional<std::uint32_t> FrameLoop::next_wanted(std::uint32_t from) const {
+  if (purpose_ == Purpose::run || from >= report_.frames) return std::nullopt;
+  if (settling_) return std::bit_ceil(from + 1) - 1;
+  const auto& [first, last, stride] = strip_;
+  const std::uint64_t next = from <= first ? first : first + (std::uint64_t{from - first - 1} / stride + 1) * stride;
+  return next <= last ? std::optional<std::uint32_t>(next) : std::nullopt;
+}
+
+bool FrameLoop::renders_every_frame() const {
+  return purpose_ == Purpose::run || settings_.frame_limit || instruments_->watch_every_frame();
+}
+
+std::uint32_t FrameLoop::frame_after(std::uint32_t frame) const {
+  if (renders_every_frame() || takes_requests()) return frame + 1;
+  const std::optional<std::uint32_t> wanted = next_wanted(frame + 1);
+  if (!wanted) return report_.frames;
+  // With nothing carried from frame to frame, only a wanted frame and the one before it, for motion, matter.
+  return stage_.stateful() || has_history_ ? frame + 1 : std::max(frame + 1, *wanted - 1);
+}
+
 Report FrameLoop::run() && {
-  if (settings_.step == 0) fail("--fixed-step 0 follows the wall clock, which a capture cannot; give a step above 0");
-  const std::uint32_t last = settings_.strip.first + (settings_.strip.count() - 1) * settings_.strip.stride;
-  for (std::uint32_t frame = 0; frame <= last; ++frame) {
-    // With nothing carried from frame to frame, only a captured frame and the one before it, for motion, matter.
-    if (!stage_.stateful()) frame = std::max(frame, std::max(settings_.strip.first, 1U) - 1);
-    if (stage_.stateful() || settings_.strip.has(frame) || settings_.strip.has(frame + 1)) run_frame(frame);
-    if (std::chrono::steady_clock::now() > deadline_) fail(ErrorCode::device, "timed out at frame {}", frame);
-    if (observer_.progress) observer_.progress(frame + 1, last + 1);
+  const Clock::time_point start = Clock::now();
+  for (std::uint32_t frame = 0, next = 0; frame < report_.frames; frame = next) {
+    const Clock::time_point now = frame == 0 ? start : Clock::now();
+    run_frame(frame, settings_.step > 0 ? frame * settings_.step : Seconds(now - start).count());
+    if (settings_.frame_limit) hold_to_limit(now, *settings_.frame_limit, deadline_);
+    if (Clock::now() >= deadline_) fail(ErrorCode::device, "timed out at frame {}", frame);
+    if (purpose_ == Purpose::settle && settling_->is_convincing()) report_.frames = frame + 1;
+    next = frame_after(frame);
+    if (observer_.progress) observer_.progress(next, report_.frames);
   }
-  report_.captures = writer_.finish();
+  if (writer_) report_.captures = writer_->finish();
+  instruments_->finish(report_);
   judge();
   return std::move(report_);
 }
 
-void FrameLoop::run_frame(std::uint32_t frame) {
-  const Moment moment = stage_.step(frame, frame * settings_.step);
+/// The empty name stands for a frame that the purpose wants.
+std::set<std::string> FrameLoop::capture_names(const Moment& moment) {
+  PendingFrame pending{moment.frame, moment.time, camera_report(moment.view, settings_.size), moment.capture_requests};
+  if (observer_.frame) observer_.frame(pending);
+  std::ranges::for_each(pending.requested, check_capture_name);
+  std::set<std::string> names;
+  if (writer_) names.insert_range(pending.requested);
+  if (purpose_ == Purpose::run && !pending.requested.empty())
+    warn("request_capture is ignored: a run takes no pictures");
+  if (wants(moment.frame)) names.emplace();
+  return names;
+}
+
+void FrameLoop::run_frame(std::uint32_t frame, double time) {
+  const Clock::time_point start = Clock::now();
+  const Moment moment = stage_.step(frame, time);
   for (const std::string& message : graph::check(moment.declared, stage_.selection()).messages()) warn(message);
   graph::Frame planned = graph::plan(moment.declared, stage_.selection());
-  const bool captured = settings_.strip.has(frame);
-  if (!captured && !graph::has_history(planned)) return studio_.pass_over(moment);
-
-  std::vector<render::Output> outputs;
-  for (const std::optional<graph::View>& view : stage_.views()) {
-    if (captured) outputs.push_back({view, writer_.form()});
+  has_history_ = stage_.temporal_effects().any() || graph::has_history(planned);
+  const std::set<std::string> names = capture_names(moment);
+  if (names.empty() && !has_history_ && !renders_every_frame()) {
+    if (takes_requests() || wants(frame + 1)) studio_->pass_over(moment);
+    return;
   }
-  render::FrameResult result = studio_.render(moment, std::move(planned), std::move(outputs));
-  record(moment, result);
-  saw_something_ |= captured && result.covered_pixels > 0;
-  for (std::size_t i = 0; i < result.pictures.size(); ++i) {
-    const bool last = frame + settings_.strip.stride > settings_.strip.last && i + 1 == result.pictures.size();
-    writer_.add(report_.device, settings_.passes[i], frame, std::move(result.pictures[i]), last);
+
+  const std::size_t passes = planned.cameras.size() + planned.dispatches.size() + planned.queue.size();
+  render::FrameResult result;
+  if (studio_) {
+    using Form = render::Output::Form;
+    const Form form = names.empty() ? Form::unread : writer_ ? writer_->form() : Form::picture;
+    std::vector<render::Output> outputs;
+    for (const std::optional<graph::View>& view : stage_.views()) {
+      if (form != Form::unread || renders_every_frame()) outputs.push_back({view, form});
+    }
+    result = studio_->render(moment, std::move(planned), std::move(outputs));
+    result.counters["frames_rendered"] = 1;
+  }
+  result.counters["passes_scheduled"] = passes;
+  instruments_->record(moment, result, 1000 * Seconds(Clock::now() - start).count(), report_);
+  if (!names.empty()) take_pictures(frame, names, result);
+}
+
+void FrameLoop::take_pictures(std::uint32_t frame, const std::set<std::string>& names,
+                              const render::FrameResult& result) {
+  saw_something_ |= result.covered_pixels > 0;
+  if (settling_) return settling_->add(frame + 1, result.pictures.front());
+  warn_if_unsettled(frame, result);
+  std::size_t left = names.size() * result.pictures.size();
+  for (const std::string& name : names) {
+    for (std::size_t i = 0; i < result.pictures.size(); ++i) {
+      const bool last = --left == 0 && name.empty() && !next_wanted(frame + 1);
+      const Capture capture{.pass = settings_.passes[i], .frame = frame, .name = name};
+      writer_->add(report_.device, capture, result.pictures[i], last);
+    }
   }
 }
 
-void FrameLoop::record(const Moment& moment, const render::FrameResult& result) {
-  ++*report_.counters["frames_rendered"];
-  for (const auto& [name, value] : result.counters) {
-    const std::uint64_t so_far = report_.counters[name].value_or(0);
-    report_.counters[name] = name == "target_bytes" ? std::max(so_far, value) : so_far + value;
-  }
-  report_.camera = camera_report(moment.view, settings_.size);
-  report_.overlaps.clear();
-  for (const auto& [pass, nodes] : result.overlaps) {
-    for (const auto& [node, pixels] : nodes)
-      report_.overlaps.push_back({pass, node, stage_.scene().nodes[node].name, pixels});
-  }
-  std::ranges::stable_sort(report_.overlaps, std::greater(), &Overlap::pixels);
+void FrameLoop::warn_if_unsettled(std::uint32_t frame, const render::FrameResult& result) {
+  if (!may_warn_unsettled_) return;
+  const double stops_to_go = result.exposure ? std::abs(result.exposure->wanted - result.exposure->stops) : 0;
+  std::string cause;
+  if (stage_.temporal_effects().antialiasing && frame + 1 < settled_history)
+    cause = std::format("TAA has {} of its {} samples", frame + 1, render::history_frames);
+  if (stops_to_go > settled_stops) cause = std::format("the exposure has {:.2g} stops to go", stops_to_go);
+  if (cause.empty()) return;
+  may_warn_unsettled_ = false;
+  warn(std::format("frame {} has not settled: {} (run more frames, or --frames auto)", frame, cause));
 }
 
 void FrameLoop::judge() {
-  if (const auto broken = report_.counters.find("nan_pixels"); broken != report_.counters.end() && broken->second > 0) {
-    warn(std::format("{} pixels were NaN or infinite (--pass nan shows them)", *broken->second));
-  }
+  if (const std::optional<std::uint64_t> broken = report_.counters.at("nan_pixels"); broken > 0)
+    warn(std::format("{} pixels were NaN or infinite (--pass nan shows them)", *broken));
+  if (instruments_->time_passes() && !report_.timings)
+    warn("pass timings were not measured: there is no device that has timers");
   const auto shines = [](const scene::Material& material) {
     return material.unlit || material.emissive != glm::vec3(0);
   };
-  if (settings_.environment == "none" && stage_.selection().wants(0) && stage_.model().on_device->lights().empty() &&
-      std::ranges::none_of(stage_.scene().materials, shines)) {
+  if (studio_ && settings_.environment == "none" && stage_.selection().wants(0) &&
+      stage_.model().on_device->lights().empty() && std::ranges::none_of(stage_.scene().materials, shines)) {
     warn("nothing lights the scene: it has no lights, and --env is none");
   }
-  if (saw_something_ || settings_.allow_empty) return;
+  if (settling_) report_.convergence = settling_->result();
+  if (settling_ && !report_.failure) report_.failure = settling_->failure();
+  if (report_.failure || saw_something_ || settings_.allow_empty || purpose_ == Purpose::run) return;
   report_.failure.emplace(ErrorCode::empty_view, std::format("nothing is in view: {} (--allow-empty accepts this)",
                                                              why_nothing_is_in_view(stage_.bounds())));
 }

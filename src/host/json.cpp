@@ -10,21 +10,47 @@ Json json_of(const DeviceInfo& device) {
 
 Json json_of(const Error& error) { return {{"code", static_cast<int>(error.code())}, {"message", error.what()}}; }
 
+Json json_of(const CameraReport& camera) {
+  return {
+      {"eye", camera.eye}, {"forward", camera.forward}, {"up", camera.up}, {"view_projection", camera.view_projection}};
+}
+
+Json json_of(const Capture& capture) {
+  Json json{{"path", capture.path.empty() ? Json() : Json(capture.path.string())},
+            {"pass", capture.pass},
+            {"frame", capture.frame},
+            {"hash", capture.hash},
+            {"coverage", capture.coverage}};
+  if (!capture.name.empty()) json["name"] = capture.name;
+  if (const auto& change = capture.change)
+    json["change"] = {{"mean", change->mean}, {"worst_tile", change->worst_tile}, {"tile_at", change->tile_at}};
+  return json;
+}
+
+Json json_of(const Convergence& convergence) {
+  Json json{{"settled_at", or_null(convergence.settled_at)}, {"tolerance", convergence.tolerance}};
+  for (const Convergence::Step& step : convergence.steps)
+    json["steps"].push_back({{"frames", step.frames}, {"mean", step.mean}, {"change", or_null(step.change)}});
+  return json;
+}
+
+Json json_of(const PassTiming& timing) {
+  return {{"pass", timing.pass}, {"frames", timing.frames}, {"median_ms", timing.median_ms}, {"p95_ms", timing.p95_ms}};
+}
+
 Json json_of(const Report& report) {
   Json json{{"device", json_of(report.device)}, {"frames", report.frames}, {"captures", Json::array()}};
-  for (const Capture& capture : report.captures) {
-    json["captures"].push_back({{"path", capture.path.empty() ? Json() : Json(capture.path.string())},
-                                {"pass", capture.pass},
-                                {"frame", capture.frame},
-                                {"hash", capture.hash},
-                                {"coverage", capture.coverage}});
-  }
-  json["camera"] = {{"eye", report.camera.eye},
-                    {"forward", report.camera.forward},
-                    {"up", report.camera.up},
-                    {"view_projection", report.camera.view_projection}};
+  for (const Capture& capture : report.captures) json["captures"].push_back(json_of(capture));
+  json["camera"] = json_of(report.camera);
+  if (report.exposure) json["exposure"] = *report.exposure;
   json["counters"] = Json::object();
-  for (const auto& [name, value] : report.counters) json["counters"][name] = value ? Json(*value) : Json();
+  json["counter_sources"] = Json::object();
+  for (const auto& [name, value] : report.counters) json["counters"][name] = or_null(value);
+  for (const auto& [name, info] : report.counter_info) json["counter_sources"][name] = info.source;
+  json["timings"] = nullptr;
+  for (const PassTiming& timing : report.timings.value_or(std::vector<PassTiming>()))
+    json["timings"].push_back(json_of(timing));
+  if (report.convergence) json["convergence"] = json_of(*report.convergence);
   for (const Overlap& overlap : report.overlaps) {
     json["overlaps"].push_back(
         {{"pass", overlap.pass}, {"node", overlap.node}, {"name", overlap.name}, {"pixels", overlap.pixels}});

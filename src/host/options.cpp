@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "host/values.hpp"
+#include "sim/walk.hpp"
 
 namespace tripod::host {
 namespace {
@@ -12,11 +13,34 @@ namespace {
 using Text = std::string_view;
 using enum Recorded;
 
+constexpr std::uint32_t most_samples = 4096;
+
 void set_passes(Settings& s, Text text) {
   for (const Text name : split(text, ',')) {
     if (!std::ranges::contains(s.passes, name)) s.passes.emplace_back(name);
   }
   if (s.passes.empty()) fail("it names no pass (`tripod passes` lists them)");
+}
+
+void set_frames(Settings& s, Text text) {
+  s.auto_frames = text == "auto";
+  if (!s.auto_frames) s.frames = parse_count(text, 1);
+}
+
+void set_settle_tolerance(Settings& s, Text text) {
+  if (text.ends_with("/255")) text.remove_suffix(4);
+  s.settle_tolerance = parse_positive(text);
+}
+
+void set_samples(Settings& s, Text text) {
+  s.samples = parse_count(text, 1);
+  if (s.samples > most_samples) fail("the limit is {}", most_samples);
+}
+
+void set_backends(Settings& s, Text text) {
+  for (const Text name : split(text, ','))
+    s.backends.push_back(static_cast<Backend>(parse_choice(name, {"vulkan", "null"})));
+  if (s.backends.empty()) fail("expected vulkan, null or vulkan,null");
 }
 
 void set_step(Settings& s, Text text) {
@@ -50,7 +74,8 @@ void set_background(Settings& s, Text text) {
 }
 
 void set_exposure(Settings& s, Text text) {
-  s.exposure = parse_number(text);
+  s.auto_exposure = text == "auto";
+  s.exposure = s.auto_exposure ? 0 : parse_number(text);
   if (std::abs(s.exposure) > 60) fail("it must be between -60 and 60 stops");
 }
 
@@ -66,10 +91,12 @@ constexpr Option table[] = {
    no, [](Settings& s, Text t) { s.values = parse_switch(t); }},
   {{"allow-empty", "Output", "", "", "Succeed even if nothing is in view."},
    no, [](Settings& s, Text t) { s.allow_empty = parse_switch(t); }},
+  {{"sheet", "Output", "", "", "Put every captured pass and frame on one labelled contact sheet."},
+   no, [](Settings& s, Text t) { s.sheet = parse_switch(t); }},
 
-  {{"frames", "Time", "N", "", "Run frames 0 to N-1 and capture the last (default 1)."},
-   no, [](Settings& s, Text t) { s.frames = parse_count(t, 1); }},
-  {{"fixed-step", "Time", "SECONDS", "1/60", "Frame k is at time k x step."},
+  {{"frames", "Time", "N|auto", "", "Run frames 0 to N-1 and capture the last (default 1); auto waits for the picture to settle."},
+   no, set_frames},
+  {{"fixed-step", "Time", "SECONDS", "1/60", "Frame k is at time k x step; 0 follows the wall clock, where there is no capture."},
    as_typed, set_step},
   {{"strip", "Time", "FIRST-LAST[/STRIDE]", "", "Capture these frames, inclusive, from one run."},
    no, set_strip},
@@ -77,6 +104,26 @@ constexpr Option table[] = {
    as_typed, [](Settings& s, Text t) { s.animation = t; }},
   {{"turntable", "Time", "DEG_PER_S", "", "Carry the eye around the target."},
    as_typed, [](Settings& s, Text t) { s.camera.turntable = parse_number(t); }},
+  {{"spawn", "Time", "X,Y,Z,YAW", "", "Where a walk starts; yaw 0 faces -Z (default: the camera's pose)."},
+   as_typed, [](Settings& s, Text t) { s.spawn = sim::parse_spawn(t); }},
+  {{"walk", "Time", "LEGS|FILE", "", "Walk legs of seconds:forward:strafe:yawRate:pitchRate, joined by ;"},
+   as_file_name, [](Settings& s, Text t) { s.walk = t; }},
+
+  {{"max-frames", "Settling", "N", "256", "How long the picture is given to settle."},
+   no, [](Settings& s, Text t) { s.max_frames = parse_count(t, 2); }},
+  {{"settle-tolerance", "Settling", "LEVELS", "0.35", "A settled picture's mean change, of 255, is less than this when its frames double."},
+   no, set_settle_tolerance},
+
+  {{"trace", "Measuring", "FILE", "", "Write a row a frame (.csv, .jsonl) or pass timings for Perfetto (.json); may be repeated.", true},
+   no, [](Settings& s, Text t) { s.traces.emplace_back(t); }},
+  {{"gpu-profile", "Measuring", "", "", "Time each pass on the device."},
+   no, [](Settings& s, Text t) { s.gpu_profile = parse_switch(t); }},
+  {{"assert", "Measuring", "COUNTER<=N", "", "Fail unless the run's total satisfies this; also <, >=, >, == and !=. May be repeated.", true},
+   no, [](Settings& s, Text t) { s.assertions.push_back(parse_assertion(t)); }},
+  {{"record", "Measuring", "FILE", "", "Save the camera's input, for --walk to replay."},
+   no, [](Settings& s, Text t) { s.recording = t; }},
+  {{"frame-limit", "Measuring", "FPS", "", "Run no faster than this. It changes no pixel."},
+   no, [](Settings& s, Text t) { s.frame_limit = parse_positive(t); }},
 
   {{"eye", "Camera", "X,Y,Z", "", "Where the camera stands (default: far enough to see the whole scene)."},
    as_typed, [](Settings& s, Text t) { s.camera.eye = parse_point(t); }},
@@ -108,17 +155,21 @@ constexpr Option table[] = {
    as_typed, set_background},
   {{"tonemap", "Look", "neutral|aces|agx|none", "neutral", "The tone curve."},
    as_typed, [](Settings& s, Text t) { s.tonemap = static_cast<render::Tonemap>(parse_choice(t, {"neutral", "aces", "agx", "none"})); }},
-  {{"exposure", "Look", "EV", "0", "Each stop doubles the brightness."},
+  {{"exposure", "Look", "EV|auto", "0", "Each stop doubles the brightness; auto meters the picture and adapts."},
    as_typed, set_exposure},
-  {{"aa", "Look", "msaa|off", "msaa", "Antialiasing."},
-   as_typed, [](Settings& s, Text t) { s.antialiasing = static_cast<Antialiasing>(parse_choice(t, {"msaa", "off"})); }},
-  {{"no-post", "Look", "", "", "Skip the camera's finish: its passes, and the tone curve."},
+  {{"aa", "Look", "msaa|off|taa", "msaa", "Antialiasing."},
+   as_typed, [](Settings& s, Text t) { s.antialiasing = static_cast<Antialiasing>(parse_choice(t, {"msaa", "off", "taa"})); }},
+  {{"samples", "Look", "N", "", "Average N renders of each frame, in place of --aa."},
+   as_typed, set_samples},
+  {{"no-post", "Look", "", "", "Skip the passes of the camera's finish. The tone curve stays."},
    as_typed, [](Settings& s, Text t) { s.no_post = parse_switch(t); }},
   {{"clear-air", "Look", "", "", "Skip the scene's air."},
    as_typed, [](Settings& s, Text t) { s.clear_air = parse_switch(t); }},
   {{"isolated", "Look", "", "", "Skip the air, and see neither the scene's sky nor its sun."},
    as_typed, [](Settings& s, Text t) { s.isolated = parse_switch(t); }},
 
+  {{"backend", "Machine", "vulkan|null|vulkan,null", "vulkan", "The first that opens is used; null has no device, and is for `run`."},
+   no, set_backends},
   {{"device", "Machine", "auto|gpu|software|INDEX|NAME", "auto", "Where to render; auto takes a GPU if there is one."},
    no, [](Settings& s, Text t) { s.device = t; }},
   {{"workers", "Machine", "N", "", "Threads for loading and encoding (default: one per core)."},

@@ -20,7 +20,8 @@ struct Given {
 using Values = std::map<std::string_view, std::vector<Given>>;
 
 /// Of the options in one group only one can hold. The stronger source's does; from the same source it is a mistake.
-const std::vector<std::vector<std::string_view>> rivals = {{"eye", "orbit", "camera"}, {"fov", "ortho"}};
+const std::vector<std::vector<std::string_view>> rivals = {
+    {"eye", "orbit", "camera", "spawn"}, {"fov", "ortho"}, {"turntable", "walk"}, {"turntable", "spawn"}};
 
 std::string variable_of(std::string_view name) {
   std::string variable = "TRIPOD_";
@@ -60,6 +61,7 @@ Values gather(const Request& request, const Options& script) {
   }
   give_all(values, script, Source::script);
   give_all(values, request.options, Source::code);
+  if (request.input) values.erase("walk");
   for (const Option& option : options()) {
     const char* text = std::getenv(variable_of(option.info.name).c_str());
     if (text && *text) give(values, option, text, Source::variable);
@@ -82,6 +84,7 @@ void apply(const Option& option, const Given& given, Settings& settings) {
 }
 
 void settle_frames(Settings& settings, bool has_strip) {
+  if (has_strip && settings.auto_frames) fail("--strip names its frames, so it cannot be used with --frames auto");
   if (!has_strip) {
     settings.frames = std::max(settings.frames, 1U);
     settings.strip = {settings.frames - 1, settings.frames - 1};
@@ -112,6 +115,7 @@ Settings resolve_settings(const Request& request, const Options& script) {
     for (const Given& given : values[option.info.name]) apply(option, given, settings);
   }
   settle_frames(settings, values.contains("strip"));
+  if (settings.samples > 1) settings.antialiasing = Antialiasing::off;
   return settings;
 }
 

@@ -5,8 +5,10 @@
 #include <map>
 #include <optional>
 
+#include "host/assertion.hpp"
 #include "render/look.hpp"
 #include "scene/gltf.hpp"
+#include "sim/walker.hpp"
 #include "tripod/request.hpp"
 
 namespace tripod::host {
@@ -36,7 +38,8 @@ struct Strip {
   std::uint32_t count() const { return (last - first) / stride + 1; }
 };
 
-enum class Antialiasing { msaa, off };
+enum class Antialiasing { msaa, off, taa };
+enum class Backend { vulkan, null };
 
 /// A request's options, resolved and parsed. options.cpp declares each, with its default.
 struct Settings {
@@ -45,12 +48,20 @@ struct Settings {
   std::vector<std::string> passes;
   bool values = false;
   bool allow_empty = false;
+  bool sheet = false;
 
   std::uint32_t frames = 0;
-  double step = 0;
+  bool auto_frames = false;
+  std::uint32_t max_frames = 0;
+  double settle_tolerance = 0;  ///< Of 255.
+  double step = 0;              ///< 0 for the wall clock.
+  std::optional<double> frame_limit;
   Strip strip;  ///< The frames to capture: without --strip, the last.
 
   CameraSettings camera;
+  std::optional<sim::Walker> spawn;
+  std::optional<std::string> walk;  ///< Legs, or a file of them.
+  std::string recording;            ///< Where the input is saved.
 
   scene::LoadOptions load;
   std::string animation;
@@ -61,11 +72,18 @@ struct Settings {
   glm::vec3 background_color{};  ///< Linear.
   render::Tonemap tonemap{};
   double exposure = 0;  ///< EV.
-  Antialiasing antialiasing{};
+  bool auto_exposure = false;
+  Antialiasing antialiasing{};  ///< Off, if there are several samples.
+  std::uint32_t samples = 1;
   bool no_post = false;
   bool clear_air = false;
   bool isolated = false;
 
+  std::vector<std::string> traces;
+  bool gpu_profile = false;
+  std::vector<Assertion> assertions;
+
+  std::vector<Backend> backends;
   std::string device;
   bool validate = false;
   std::uint32_t workers = 0;

@@ -35,13 +35,14 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
   for (const std::string& feature : settings_.features) scripts().add_feature(feature);
   select_views();
   camera_ = settings_.camera;
+  steering_ = Steering(settings_, request.input);
 
   animations_ =
       with_context("--animation", [&] { return scene::choose_animations(model_->scene, settings_.animation); });
   if (!model_->bounds.contains(animations_))
     model_->bounds[animations_] = scene::scene_bounds(model_->scene, animations_);
   bounds_ = model_->bounds[animations_];
-  if (!animations_.empty() || stateful()) posed_ = model_->scene;
+  if (!animations_.empty() || scripted()) posed_ = model_->scene;
 }
 
 void Stage::load(const Request& request, Resources& resources) {
@@ -76,7 +77,13 @@ std::vector<std::filesystem::path> Stage::files() const {
   std::vector<std::filesystem::path> files = model_->scene.files;
   if (scripts_) files.append_range(scripts_->files());
   if (settings_.environment != "studio" && settings_.environment != "none") files.emplace_back(settings_.environment);
+  if (settings_.walk) files.emplace_back(*settings_.walk);
   return files;
+}
+
+render::TemporalEffects Stage::temporal_effects() const {
+  if (!selection_.wants(0)) return {};
+  return {.antialiasing = settings_.antialiasing == Antialiasing::taa, .exposure = settings_.auto_exposure};
 }
 
 void Stage::move_camera(const script::CameraMove& move) {
@@ -91,23 +98,28 @@ void Stage::move_camera(const script::CameraMove& move) {
 }
 
 Moment Stage::step(std::uint32_t frame, double time) {
-  Moment moment{.frame = frame, .time = time, .scene_changed = !animations_.empty()};
+  const double step = settings_.step > 0 ? settings_.step : time - std::exchange(last_time_, time);
+  Moment moment{.frame = frame, .time = time, .scene_changed = !animations_.empty(), .step = step};
   if (!animations_.empty()) scene::animate(*posed_, animations_, time);
-  if (stateful()) {
-    const script::Changes changes = scripts_->update(*posed_, {frame, time, settings_.step});
+  if (scripted() && posed_) {
+    const script::Changes changes = scripts_->update(*posed_, {frame, time, step});
     moment.scene_changed |= changes.nodes || changes.materials || changes.lights;
     if (changes.camera) move_camera(*changes.camera);
   }
   moment.view = place_camera(camera_, scene(), bounds_, settings_.size, time);
+  if (steering_.steer(moment.view, frame == 0 ? 0 : step) && !camera_.from_file)
+    scene::fit_clipping(moment.view, bounds_);
   if (scripts_) {
     moment.declared = scripts_->declare({.frame = frame,
                                          .time = time,
-                                         .step = settings_.step,
+                                         .step = step,
                                          .size = std::bit_cast<std::array<std::uint32_t, 2>>(settings_.size),
                                          .camera = pose_of(moment.view),
                                          .bounds = bounds_,
                                          .selection = selection_});
+    moment.capture_requests = scripts_->take_capture_requests();
   }
+  render::declare_temporal_passes(moment.declared, temporal_effects(), frame);
   return moment;
 }
 

@@ -3,6 +3,8 @@
 #include <chrono>
 
 #include "host/resources.hpp"
+#include "host/steering.hpp"
+#include "render/temporal/passes.hpp"
 #include "script/runtime.hpp"
 
 namespace tripod::host {
@@ -18,7 +20,9 @@ struct Moment {
   double time = 0;
   scene::Viewpoint view;
   graph::Frame declared;
-  bool scene_changed = false;  ///< Since the frame before.
+  bool scene_changed = false;                 ///< Since the frame before.
+  double step = 0;                            ///< The fixed one, or what the wall clock gave.
+  std::vector<std::string> capture_requests;  ///< The names that scripts gave to request_capture().
 };
 
 /// A request's scene, scripts and camera, stepped through time. It needs no device.
@@ -37,11 +41,17 @@ class Stage {
   const std::vector<std::optional<graph::View>>& views() const { return views_; }
   /// Created on first use: a plain capture runs no Lua.
   script::Runtime& scripts();
+  bool has_scripts() const { return scripts_.has_value(); }
+  const Steering& steering() const { return steering_; }
+  /// The built-in effects that are on: none, unless `final` is wanted.
+  render::TemporalEffects temporal_effects() const;
   /// Every file that the picture is made from.
   std::vector<std::filesystem::path> files() const;
 
   /// Whether step() must see every frame, in order. If not, any frame can be jumped to.
-  bool stateful() const { return scripts_ && scripts_->stateful(); }
+  bool stateful() const { return scripted() || steering_.moves(); }
+  /// Whether users' scripts run in each frame.
+  bool scripted() const { return scripts_ && scripts_->stateful(); }
   Moment step(std::uint32_t frame, double time);
 
  private:
@@ -58,6 +68,8 @@ class Stage {
   scene::Bounds bounds_;
   graph::Selection selection_;
   std::vector<std::optional<graph::View>> views_;
+  Steering steering_;
+  double last_time_ = 0;
   CameraSettings camera_;
   CameraSettings camera_from_outside_;  ///< What a script may not override.
 };

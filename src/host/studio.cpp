@@ -33,6 +33,7 @@ Studio::Studio(Stage& stage, Resources& resources, Deadline deadline) : stage_(s
   engine_ = &resources.engine();
   engine_->renderer.commands().set_deadline(deadline);
   engine_->renderer.restart();
+  engine_->renderer.commands().set_profiling(false);
   if (!model.on_device) {
     model.on_device.emplace(engine_->renderer.kernels(), std::move(packed));
     model.at_rest = false;
@@ -68,9 +69,10 @@ render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, s
        .planned = std::move(planned),
        .index = moment.frame,
        .time = moment.time,
-       .step = settings.step,
+       .step = moment.step,
        .bounds = stage_.bounds(),
-       .outputs = std::move(outputs)});
+       .outputs = std::move(outputs),
+       .samples = settings.samples});
 }
 
 }  // namespace tripod::host

@@ -9,6 +9,7 @@
 
 #include "base/portable_math.hpp"
 #include "graph/schedule.hpp"
+#include "render/temporal/passes.hpp"
 
 namespace tripod::render {
 namespace {
@@ -21,17 +22,30 @@ bool touches(const graph::Pass& pass, std::string_view name) {
          std::ranges::contains(pass.storage | std::views::values, name) || std::ranges::contains(pass.outputs, name);
 }
 
-glsl::FrameInfo frame_info(const FrameRequest& request) {
-  const glm::dmat4 view_projection = scene::view_projection(request.shot.view, request.shot.size);
-  return {.view_projection = view_projection,
-          .inverse_view_projection = glm::inverse(view_projection),
-          .eye = request.shot.view.eye,
-          .index = request.index,
-          .size = request.shot.size,
-          .depth_range = glm::max(scene::depth_range(request.shot.view, request.bounds), 0.0),
-          .jitter = request.shot.jitter,
-          .time = static_cast<float>(request.time),
-          .step = static_cast<float>(request.step)};
+bool has_builtin(const graph::Frame& frame, std::string_view name) {
+  return std::ranges::any_of(
+      frame.queue, [&](const graph::Pass& pass) { return pass.kind == graph::Kind::builtin && pass.name == name; });
+}
+
+Shot jittered_shot(const FrameRequest& request) {
+  Shot shot = request.shot;
+  if (has_builtin(request.planned, temporal::antialias))
+    shot.jitter += sample_offset(request.index % history_frames, history_frames);
+  return shot;
+}
+
+PassContext context_of(const DeviceScene& scene, const Shot& shot, const FrameRequest& request) {
+  const glm::dmat4 view_projection = scene::view_projection(shot.view, shot.size);
+  const glsl::FrameInfo frame{.view_projection = view_projection,
+                              .inverse_view_projection = glm::inverse(view_projection),
+                              .eye = shot.view.eye,
+                              .index = request.index,
+                              .size = shot.size,
+                              .depth_range = glm::max(scene::depth_range(shot.view, request.bounds), 0.0),
+                              .jitter = shot.jitter,
+                              .time = static_cast<float>(request.time),
+                              .step = static_cast<float>(request.step)};
+  return {scene, shot, frame};
 }
 
 /// The built-in pass that fills the scene's buffers is a geometry pass like any feature's.
@@ -76,7 +90,14 @@ struct Renderer::HostBuffers : std::enable_shared_from_this<HostBuffers> {
 class Renderer::FrameRun {
  public:
   FrameRun(Renderer& renderer, const DeviceScene& scene, const FrameRequest& request)
-      : r_(renderer), scene_(scene), request_(request), context_{scene, request.shot, frame_info(request)} {
+      : r_(renderer),
+        scene_(scene),
+        request_(request),
+        shot_(jittered_shot(request)),
+        context_(context_of(scene, shot_, request)),
+        view_context_(context_of(scene, request.shot, request)),
+        color_is_used_(request.samples > 1 || has_builtin(request.planned, temporal::antialias) ||
+                       has_builtin(request.planned, temporal::meter)) {
     for (const Output& output : request.outputs) add_output(output);
     for (const auto* passes : {&request.planned.dispatches, &request.planned.queue}) {
       for (const graph::Pass& pass : *passes) {
@@ -135,7 +156,7 @@ class Renderer::FrameRun {
     result_.pictures[i].covered_pixels = covered != covered_.end() ? covered->second : result_.covered_pixels;
     if (!view || request_.outputs[i].form == Form::unread) return;
     r_.commands_.label("view." + view->name);
-    r_.passes_.export_view(*view, images_[i], context_);
+    r_.passes_.export_view(*view, images_[i], view_context_);
   }
 
   void cover(std::string_view name, std::uint64_t pixels) {
@@ -161,7 +182,8 @@ class Renderer::FrameRun {
 
   void run_pass(const graph::Pass& pass) {
     r_.commands_.label(pass.name);
-    if (const auto pixels = r_.passes_.run(pass, context_)) cover(pass.outputs.front(), *pixels);
+    if (const auto pixels = r_.passes_.run(pass, pass.debug_channel == 0 ? context_ : view_context_))
+      cover(pass.outputs.front(), *pixels);
   }
 
   void run_camera(const graph::CameraPass& camera) {
@@ -177,30 +199,49 @@ class Renderer::FrameRun {
                      {&destination, 1});
   }
 
-  /// The three colour passes run as one whenever no other pass could tell.
-  void run_builtin(const graph::Pass& pass) {
-    const Shot& shot = request_.shot;
-    if (pass.name == graph::builtin::buffers) {
-      run_pass(buffers_pass(pass));
-    } else if (pass.name == graph::builtin::opaque && solids_are_used_) {
-      r_.shading_.draw_solids(scene_, shot, overwrite(resource::color));
-    } else if (pass.name == graph::builtin::transparent) {
-      const std::vector<Destination> to =
-          color_is_used_ ? std::vector{Destination{overwrite(resource::color)}} : finals_;
+  void draw_solids() {
+    r_.supersampler_.draw(
+        shot_, request_.samples, overwrite(resource::color),
+        [&](const Shot& shot, const glsl::Image& image) { r_.shading_.draw_solids(scene_, shot, image); });
+  }
+
+  void draw_color() {
+    const glsl::Image color = color_is_used_ ? overwrite(resource::color) : glsl::Image();
+    r_.supersampler_.draw(shot_, request_.samples, color, [&](const Shot& shot, const glsl::Image& image) {
+      const std::vector<Destination> to = color_is_used_ ? std::vector{Destination{image}} : finals_;
       if (!solids_are_used_) r_.shading_.prepare(scene_.features(), !scene_.lights().empty(), shot.look, to);
       cover(resource::color,
-            r_.shading_.draw(scene_, shot, to, solids_are_used_ ? std::optional(to.front().image) : std::nullopt));
-    } else if (pass.name == graph::builtin::finish && color_is_used_) {
-      r_.commands_.label(pass.name);
-      for (const Destination& final : finals_)
-        r_.shading_.finish(shot.look, r_.passes_.read(resource::color), final.image);
-    }
+            r_.shading_.draw(scene_, shot, to, solids_are_used_ ? std::optional(color) : std::nullopt));
+    });
+  }
+
+  void finish() {
+    Look look = shot_.look;
+    if (result_.exposure) look.exposure = static_cast<float>(portable::exp2(result_.exposure->stops));
+    for (const Destination& final : finals_) r_.shading_.finish(look, r_.passes_.read(light_), final.image);
+  }
+
+  /// The three colour passes run as one whenever no other pass could tell.
+  void run_builtin(const graph::Pass& pass) {
+    if (pass.name == graph::builtin::buffers) return run_pass(buffers_pass(pass));
+    if (pass.name == graph::builtin::opaque) return solids_are_used_ ? draw_solids() : void();
+    if (pass.name == graph::builtin::transparent) return draw_color();
+    if (!color_is_used_) return;
+    r_.commands_.label(pass.name);
+    if (pass.name == temporal::guide) r_.antialiaser_.draw_guide(pass, scene_, shot_);
+    if (pass.name == temporal::meter)
+      result_.exposure = r_.meter_.adapt(r_.passes_.read(resource::color), request_.step);
+    if (pass.name == temporal::antialias) light_ = r_.antialiaser_.resolve(pass);
+    if (pass.name == graph::builtin::finish) finish();
   }
 
   Renderer& r_;
   const DeviceScene& scene_;
   const FrameRequest& request_;
+  Shot shot_;  ///< With this frame's jitter.
   PassContext context_;
+  PassContext view_context_;            ///< Views sample the pixel's centre, whatever the antialiasing.
+  std::string light_{resource::color};  ///< The resource that the finish reads.
   FrameResult result_;
   std::vector<glsl::Image> images_;  ///< One per output.
   std::vector<Destination> finals_;
@@ -218,6 +259,9 @@ Renderer::Renderer(gpu::Device& device)
       targets_(commands_),
       shading_(kernels_, rasteriser_, counters_, nan_pixels_.address),
       passes_(kernels_, rasteriser_, targets_),
+      antialiaser_(kernels_, rasteriser_, targets_),
+      meter_(kernels_),
+      supersampler_(kernels_),
       host_buffers_(std::make_shared<HostBuffers>()) {}
 
 void Renderer::restart() {
@@ -227,6 +271,7 @@ void Renderer::restart() {
   passes_.take_tallies();
   targets_.reset();
   history_index_.reset();
+  meter_.restart();
   const std::scoped_lock lock(host_buffers_->mutex);
   if (host_buffers_->idle.size() > 4) host_buffers_->idle.clear();
 }
@@ -255,6 +300,9 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   if (std::ranges::any_of(request.outputs, [](const Output& output) { return !output.view; })) {
     result.counters["nan_pixels"] = *reinterpret_cast<const std::uint32_t*>(nan_pixels_on_host_.mapped);
   }
+  if (has_builtin(request.planned, temporal::antialias)) result.counters["history_rejected"] = antialiaser_.rejected();
+  result.counters["readbacks"] =
+      std::ranges::count_if(request.outputs, [](const Output& output) { return output.form != Form::unread; });
   result.counters["dispatches"] = kernels_.dispatches() - dispatches_before;
   result.counters["pipelines_compiled"] = kernels_.compiled() - compiled_before;
   result.counters["target_bytes"] = targets_.allocated_bytes();

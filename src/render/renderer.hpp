@@ -2,6 +2,9 @@
 
 #include "render/passes/pass_runner.hpp"
 #include "render/shade/shading.hpp"
+#include "render/temporal/antialiaser.hpp"
+#include "render/temporal/exposure_meter.hpp"
+#include "render/temporal/supersampler.hpp"
 #include "tripod/image.hpp"
 
 namespace tripod::render {
@@ -26,6 +29,7 @@ struct FrameRequest {
   double step = 0;
   scene::Bounds bounds;
   std::vector<Output> outputs;
+  std::uint32_t samples = 1;  ///< How many renders of the scene are averaged into its colour.
 };
 
 struct Picture {
@@ -42,6 +46,7 @@ struct FrameResult {
   Counters counters;
   std::map<std::string, std::map<std::uint32_t, std::uint32_t>> overlaps;  ///< Pixels, by pass and node.
   std::vector<gpu::Timing> timings;
+  std::optional<Exposure> exposure;  ///< If it was metered.
 };
 
 /// Runs planned frames on one device, one at a time.
@@ -70,6 +75,9 @@ class Renderer {
   Targets targets_;
   Shading shading_;
   PassRunner passes_;
+  Antialiaser antialiaser_;
+  ExposureMeter meter_;
+  Supersampler supersampler_;
   std::shared_ptr<HostBuffers> host_buffers_;
   std::optional<std::uint32_t> history_index_;  ///< The last frame rendered, if it left history.
 };

@@ -1,0 +1,72 @@
+#include "render/temporal/antialiaser.hpp"
+
+#include <glm/matrix.hpp>
+
+#include "render/temporal/passes.hpp"
+#include "render/temporal/temporal.h"
+
+namespace tripod::render {
+
+glsl::Image Antialiaser::overwrite(std::string_view name) {
+  Resource& target = targets_.use(name, Targets::Use::write);
+  target.fresh = false;
+  return target.image;
+}
+
+void Antialiaser::draw_guide(const graph::Pass& pass, const DeviceScene& scene, const Shot& shot) {
+  const RasterMode as_color{.solid = glsl::instance_opaque | glsl::instance_masked,
+                            .layered = glsl::instance_transparent,
+                            .cutout = glsl::instance_masked | glsl::instance_masked_layer};
+  const KernelSource kernel{"temporal/guide.comp",
+                            {{"MOVING", scene.world().previous_instances != scene.world().instances},
+                             {"SAMPLES", 1},
+                             {"EXPANDED", scene.features().expanded},
+                             {"UV_SETS", 1},
+                             {"EXTENDED_TEXTURES", 0}}};
+  const glsl::Camera camera = device_camera(shot);
+  glsl::GuideParameters parameters{.world = scene.world(),
+                                   .camera = camera,
+                                   .guide = overwrite(pass.outputs.front()),
+                                   .from_clip = glm::inverse(glm::dmat4(camera.to_clip)),
+                                   .eye_step = shot.view.eye - shot.previous_view.eye,
+                                   .previous_forward = shot.previous_view.forward()};
+  for (const glsl::Window& window : windows_of(shot.size)) {
+    parameters.window = window;
+    parameters.fragments = rasteriser_.rasterise(scene, camera, window, as_color).fragments;
+    kernels_.run(kernel, parameters, std::size_t{1} * window.size.x * window.size.y);
+  }
+}
+
+std::string Antialiaser::resolve(const graph::Pass& pass) {
+  if (!rejected_.handle) {
+    rejected_ = commands_.device().create_buffer(4, gpu::Memory::device);
+    rejected_on_host_ = commands_.device().create_buffer(4, gpu::Memory::readback);
+  }
+  const auto input = [&](const char* slot) -> const Resource& {
+    return targets_.use(pass.inputs.at(slot), Targets::Use::read);
+  };
+  const glsl::AntialiasParameters parameters{.color = input("color").image,
+                                             .guide = input("guide").image,
+                                             .history = input("history").image,
+                                             .state = input("state").image,
+                                             .light = overwrite(pass.outputs[0]),
+                                             .next_history = overwrite(pass.outputs[1]),
+                                             .next_state = overwrite(pass.outputs[2]),
+                                             .rejected = rejected_.address,
+                                             .has_history = !input("history").fresh,
+                                             .history_frames = history_frames};
+  const glm::ivec2 size = parameters.color.size;
+  commands_.fill(rejected_, 0, 4);
+  commands_.barrier();
+  kernels_.run({"temporal/antialias.comp"}, parameters,
+               std::size_t{1} * size.x * ((size.y + glsl::resolved_rows - 1) / glsl::resolved_rows));
+  commands_.barrier();
+  commands_.copy(rejected_, rejected_on_host_, 4);
+  return pass.outputs[0];
+}
+
+std::uint32_t Antialiaser::rejected() const {
+  return *reinterpret_cast<const std::uint32_t*>(rejected_on_host_.mapped);
+}
+
+}  // namespace tripod::render

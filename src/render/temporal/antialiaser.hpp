@@ -1,0 +1,31 @@
+#pragma once
+
+#include "render/passes/targets.hpp"
+#include "render/raster/rasteriser.hpp"
+
+namespace tripod::render {
+
+/// Runs the two passes of temporal antialiasing.
+class Antialiaser {
+ public:
+  Antialiaser(Kernels& kernels, Rasteriser& rasteriser, Targets& targets)
+      : kernels_(kernels), commands_(kernels.commands()), rasteriser_(rasteriser), targets_(targets) {}
+
+  /// Straight after the scene's colour, it reuses what that rasterised.
+  void draw_guide(const graph::Pass& pass, const DeviceScene& scene, const Shot& shot);
+  /// Returns the name of the target that holds the antialiased light.
+  std::string resolve(const graph::Pass& pass);
+  /// The pixels whose history resolve() dropped. Ask once the frame has been flushed.
+  std::uint32_t rejected() const;
+
+ private:
+  glsl::Image overwrite(std::string_view name);
+
+  Kernels& kernels_;
+  gpu::Commands& commands_;
+  Rasteriser& rasteriser_;
+  Targets& targets_;
+  gpu::Buffer rejected_, rejected_on_host_;
+};
+
+}  // namespace tripod::render
