@@ -99,6 +99,7 @@
 ---@field render? fun(ctx: tripod.Context) Runs only while the view is selected.
 ---@field channels? 1|2|3|4
 ---@field integer? boolean
+---@field format? "r32f"|"rg32f"|"rgba8"|"rgba16f"|"rgba32f"
 ---@field clear? number|number[]
 ---@field picture? tripod.Program|string Defines `vec4 picture(vec4 value)`.
 

@@ -20,6 +20,7 @@ const float key_tolerance = 0.01;
 vec4 values[max_outputs][SAMPLES];
 Surface front;
 
+float key_of(uint index) { return unpack_floats(P.fragments.keys.at[index]).y; }
 uint samples_at(uint index) { return SAMPLES == 1 && HOLES == 0 ? 1 : samples_of(P.fragments.places.at[index]); }
 
 Surface surface_of(uint index, ivec2 pixel) {
@@ -29,6 +30,26 @@ Surface surface_of(uint index, ivec2 pixel) {
 bool coplanar(Surface s) {
   return length(cross(s.geometric_normal, front.geometric_normal)) < 0.01 &&
          abs(dot(s.from_eye - front.from_eye, front.geometric_normal)) <= depth_tolerance * length(front.from_eye);
+}
+
+/// Whether the two nearest fragments of a pixel of the window are at one depth.
+bool is_tied(ivec2 pixel) {
+  pixel = clamp(pixel, ivec2(0), P.window.size - 1);
+  uvec2 span = unpackUint2x32(P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x]);
+  if (span.y < 2) return false;
+  return key_of(span.x + 1) >= key_of(span.x) * (1.0 - 2.0 * depth_tolerance);
+}
+
+/// Faces that meet at a T-junction overlap by a sliver once their corners are snapped. A true overlap has an area.
+bool only_abuts(Surface s) {
+  if (max(s.edge_distance, front.edge_distance) > 2.0 / subpixels) return false;
+  uint tied = 0;
+  int side = 0;
+  [[dont_unroll]] do {
+    ivec2 step = (side < 2 ? ivec2(1, 0) : ivec2(0, 1)) * (side % 2 * 2 - 1);
+    tied |= uint(is_tied(s.pixel - P.window.origin + step)) << side / 2;
+  } while (++side < 4);
+  return tied != 3;
 }
 
 /// The scene's depth was taken at its own pixel's centre, so a sloping surface may also pass by its depth there.
@@ -47,9 +68,9 @@ uvec2 front_span(uvec2 span) {
   if (samples_at(first) == 0) do ++first; while (first < end && samples_at(first) == 0);
 #endif
   if (first + 1 >= end) return uvec2(first, end - first);
-  float least = unpack_floats(P.fragments.keys.at[first]).y * (1.0 - key_tolerance);
+  float least = key_of(first) * (1.0 - key_tolerance);
   uint last = first;
-  do ++last; while (last < end && unpack_floats(P.fragments.keys.at[last]).y >= least);
+  do ++last; while (last < end && key_of(last) >= least);
   return uvec2(first, last - first);
 }
 
@@ -72,7 +93,7 @@ bool run_fragment(uint index, ivec2 pixel, bool nearest) {
   Surface s;
   if (GEOMETRY != 0 || TEST_SCENE != 0 || (TEST_EQUAL != 0 && !nearest)) s = surface_of(index, pixel);
 #if TEST_EQUAL
-  if (!nearest && !coplanar(s)) return false;
+  if (!nearest && (!coplanar(s) || only_abuts(s))) return false;
 #elif TEST_SCENE
   if (hidden_by_scene(index, s)) return false;
 #endif
