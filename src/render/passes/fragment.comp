@@ -1,9 +1,12 @@
 // A fragment pass: a function of each pixel of the output.
 #include "render/passes/program.glsl"
 
+ivec2 tripod_pixel;
+
 vec4 fragment(vec2 uv);
 
 void run_pixel(ivec2 pixel) {
+  tripod_pixel = pixel;
   begin_fragment();
   vec4 result = fragment((vec2(pixel) + 0.5) / vec2(P.window.size));
   FOR_EACH_OUTPUT(i) {

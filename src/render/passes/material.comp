@@ -56,7 +56,7 @@ bool only_abuts(Surface s) {
 bool hidden_by_scene(uint index, Surface s) {
   vec2 scale = vec2(P.scene_depth.size) / (2.0 * P.camera.half_size);
   vec2 texel = floor((vec2(s.pixel) + 0.5) * scale);
-  float limit = load_clamped(with_format(P.scene_depth, format_r32f), ivec2(texel)).x * (1.0 + depth_tolerance);
+  float limit = load_clamped(with_format(P.scene_depth, format_r32f), round_to_int(texel)).x * (1.0 + depth_tolerance);
   if (s.depth <= limit) return false;
   return surface_at(id_of(P.fragments.keys.at[index]), s.pixel, (texel + 0.5) / scale - vec2(s.pixel)).depth > limit;
 }

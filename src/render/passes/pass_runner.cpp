@@ -255,8 +255,7 @@ void PassRunner::export_view(const graph::View& view, const glsl::Image& target,
   }
   const std::string code = bindings.code_with(picture) +
                            "vec4 picture(vec4 value);\n"
-                           "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, "
-                           "ivec2(uv * vec2(textureSize(tripod_values, 0))), 0)); }";
+                           "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, tripod_pixel, 0)); }";
   with_context(std::format("view \"{}\"", view.name),
                [&] { requiring(picture, "vec4 picture(vec4 value)", [&] { run_builtin(code, parameters, target); }); });
 }
