@@ -28,9 +28,6 @@ FileDiff diff_files(const fs::path& first, const fs::path& second, const Criteri
   return file;
 }
 
-/// Appending, not replacing, keeps the maps of a.exr and a.png apart.
-fs::path heat_map_name(const fs::path& name) { return name.string() + ".diff.png"; }
-
 std::vector<FileDiff> diff_folders(const fs::path& first, const fs::path& second, const Criteria& criteria,
                                    const fs::path& output) {
   const std::set<fs::path> in_first = image::list_images(first), in_second = image::list_images(second);

@@ -29,6 +29,9 @@ struct ImageDiff {
 
 ImageDiff diff_images(const Image& first, const Image& second, const Criteria& criteria, bool keep_maps);
 
+/// Appending, not replacing, keeps the maps of a.exr and a.png apart.
+inline std::filesystem::path heat_map_name(const std::filesystem::path& name) { return name.string() + ".diff.png"; }
+
 struct FileDiff {
   std::filesystem::path name;      ///< Within the two folders; empty for a pair of files.
   std::optional<ImageDiff> diff;   ///< Without its maps.

@@ -15,23 +15,20 @@ constexpr std::size_t regions_described = 5;
 Json finite(double value) { return std::isfinite(value) ? Json(value) : Json(); }
 Json text_or_null(const std::string& text) { return text.empty() ? Json() : Json(text); }
 
-double share_of(std::uint64_t pixels, const Comparison& comparison) {
-  return static_cast<double>(pixels) / static_cast<double>(comparison.compared_pixels);
-}
-
 Json measurements(const Comparison& comparison) {
-  Json json{{"compared_pixels", comparison.compared_pixels},
-            {"changed_pixels", comparison.changed_pixels},
-            {"max_delta", comparison.max_delta},
-            {"mean_delta", comparison.mean_delta},
-            {"mean_change", comparison.mean_change},
-            {"psnr", finite(comparison.psnr)},
-            {"outliers", comparison.outliers},
-            {"outlier_share", share_of(comparison.outliers, comparison)},
-            {"worst_cluster", comparison.worst_cluster},
-            {"worst_drift", comparison.worst_drift},
-            {"region_count", comparison.region_count},
-            {"regions", Json::array()}};
+  Json json{
+      {"compared_pixels", comparison.compared_pixels},
+      {"changed_pixels", comparison.changed_pixels},
+      {"max_delta", comparison.max_delta},
+      {"mean_delta", comparison.mean_delta},
+      {"mean_change", comparison.mean_change},
+      {"psnr", finite(comparison.psnr)},
+      {"outliers", comparison.outliers},
+      {"outlier_share", static_cast<double>(comparison.outliers) / static_cast<double>(comparison.compared_pixels)},
+      {"worst_cluster", comparison.worst_cluster},
+      {"worst_drift", comparison.worst_drift},
+      {"region_count", comparison.region_count},
+      {"regions", Json::array()}};
   for (const auto& [box, pixels, max_delta] : comparison.regions) {
     json["regions"].push_back({{"x", box.x},
                                {"y", box.y},
@@ -57,10 +54,9 @@ std::string describe(const host::RequestDifference& difference) {
 }
 
 void describe_changes(const Comparison& comparison, std::vector<std::string>& lines) {
-  lines.push_back(
-      std::format("changed {} ({:.3g}%), max delta {:.4g}, mean delta {:.4g}, mean change {:+.4g}, PSNR {:.1f} dB",
-                  comparison.changed_pixels, 100 * share_of(comparison.changed_pixels, comparison),
-                  comparison.max_delta, comparison.mean_delta, comparison.mean_change, comparison.psnr));
+  lines.push_back(std::format(
+      "changed pixels {}, max delta {:.4g}, mean delta {:.4g}, mean change {:+.4g}, PSNR {:.1f} dB",
+      comparison.changed_pixels, comparison.max_delta, comparison.mean_delta, comparison.mean_change, comparison.psnr));
   for (const auto& [box, pixels, max_delta] : comparison.regions | std::views::take(regions_described)) {
     lines.push_back(std::format("region {},{},{},{}: {} pixels, max delta {:.4g}", box.x, box.y, box.width, box.height,
                                 pixels, max_delta));
