@@ -20,6 +20,7 @@ const float key_tolerance = 0.01;
 vec4 values[max_outputs][SAMPLES];
 Surface front;
 
+uvec2 span_at(ivec2 pixel) { return unpackUint2x32(P.fragments.spans.at[span_index(pixel, P.window.size)]); }
 float key_of(uint index) { return unpack_floats(P.fragments.keys.at[index]).y; }
 uint samples_at(uint index) { return SAMPLES == 1 && HOLES == 0 ? 1 : samples_of(P.fragments.places.at[index]); }
 
@@ -34,8 +35,7 @@ bool coplanar(Surface s) {
 
 /// Whether the two nearest fragments of a pixel of the window are at one depth.
 bool is_tied(ivec2 pixel) {
-  pixel = clamp(pixel, ivec2(0), P.window.size - 1);
-  uvec2 span = unpackUint2x32(P.fragments.spans.at[pixel.y * P.window.size.x + pixel.x]);
+  uvec2 span = span_at(clamp(pixel, ivec2(0), P.window.size - 1));
   if (span.y < 2) return false;
   return key_of(span.x + 1) >= key_of(span.x) * (1.0 - 2.0 * depth_tolerance);
 }
@@ -136,7 +136,8 @@ void run_pixel(ivec2 pixel, uvec2 span) {
 
 void main() {
   start();
-  FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) {
-    run_pixel(P.window.origin + to_grid(index, P.window.size.x), unpackUint2x32(P.fragments.spans.at[index]));
+  FOR_EACH_ITEM(index, block_order_count(P.window.size)) {
+    ivec2 pixel = block_order_tile(first_, P.window.size) + (ivec2(index, index >> 3) & 7);
+    if (all(lessThan(pixel, P.window.size))) run_pixel(P.window.origin + pixel, span_at(pixel));
   }
 }

@@ -200,7 +200,7 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
     const Visibility visible = rasteriser_.rasterise(scene, parameters.camera, window, mode);
     parameters.window = window;
     parameters.fragments = visible.fragments;
-    kernels_.run(source, parameters, area(window.size));
+    kernels_.run(source, parameters, block_order_count(window));
     covered += visible.covered_pixels;
   }
   return covered * area(context.shot.size) / area(shot.size);

@@ -21,7 +21,7 @@ void record(uint index, uint fragment) {
 }
 
 void main() {
-  uvec2 span = unpackUint2x32(P.fragments.spans.at[P.pixel.y * P.window.size.x + P.pixel.x]);
+  uvec2 span = unpackUint2x32(P.fragments.spans.at[span_index(P.pixel, P.window.size)]);
   FOR_EACH_ITEM(index, P.capacity) {
     if (index == 0) P.records.at[0] = span.y;
     if (index < span.y) record(index, span.x + index);

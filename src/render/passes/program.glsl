@@ -48,8 +48,11 @@ void imageStore(image2D slot, ivec2 pixel, vec4 value) {
 }
 
 void count(tripod_counter counter, uint amount) {
-  uint total = subgroupAdd(amount);
-  if (subgroupElect() && total > 0) atomicAdd(P.counters.at[counter.index], uint64_t(total));
+#if SOFTWARE
+  amount = subgroupAdd(amount);
+  if (!subgroupElect()) return;
+#endif
+  if (amount > 0) atomicAdd(P.counters.at[counter.index], uint64_t(amount));
 }
 vec4 discard_fragment() {
   discarded = true;

@@ -12,9 +12,7 @@ void main() {
     uint rank = bits >> 31 != 0 ? ~bits : bits | 1u << 31;
     extremes = isnan(value) || isinf(value) ? extremes : max(extremes, uvec2(~rank, rank));
   }
-  extremes = subgroupMax(extremes);
-  if (subgroupElect() && extremes.y != 0) {
-    atomicMax(P.target.at[0], extremes.x);
-    atomicMax(P.target.at[1], extremes.y);
-  }
+  // Reading first spares most lanes the atomic; a stale value only costs one.
+  if (extremes.x > P.target.at[0]) atomicMax(P.target.at[0], extremes.x);
+  if (extremes.y > P.target.at[1]) atomicMax(P.target.at[1], extremes.y);
 }
