@@ -115,6 +115,7 @@ Settings resolve_settings(const Request& request, const Options& script) {
     for (const Given& given : values[option.info.name]) apply(option, given, settings);
   }
   settle_frames(settings, values.contains("strip"));
+  if (request.input && !settings.walk) settings.record["walk"] = "(an input source)";
   if (settings.samples > 1) settings.antialiasing = Antialiasing::off;
   return settings;
 }

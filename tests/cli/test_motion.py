@@ -21,7 +21,8 @@ function update(dt, time)
   lamp.intensity = 400 * time
 end
 function render(ctx)
-  ctx.enqueue { name = "pulse", blend = "add", program = "vec4 fragment(vec2 uv) { return vec4(uv * frame.time, 0, 0); }" }
+  ctx.enqueue { name = "pulse", blend = "add",
+                program = "vec4 fragment(vec2 uv) { return vec4(uv * frame.time, 0, 0); }" }
 end
 """
 STILL = "scene.plane { size = 100 } scene.box { position = { 0, 0.5, -12 } }"

@@ -25,7 +25,8 @@ Neighbours join(Neighbours a, Neighbours b) {
 Neighbours alone(ivec2 pixel) {
   pixel = clamp(pixel, ivec2(0), P.color.size - 1);
   vec4 color = load_pixel(with_format(P.color, format_rgba32f), pixel);
-  vec4 guide = load_pixel(halves(P.guide), pixel);
+  vec4 guide = vec4(0, 0, no_depth, no_depth);
+  if (color != vec4(0)) guide = load_pixel(halves(P.guide), pixel);
   return Neighbours(color, color, guide, guide.z);
 }
 
@@ -50,23 +51,28 @@ vec4 history_at(vec2 position) {
   return sum / total;
 }
 
-/// Jitter alone brings thin things in and out of a still neighbourhood, so there only a complete change counts.
+/// Jitter alone brings thin things in and out of a neighbourhood, so while all is still only a complete change counts.
 bool was_another_surface(Neighbours now, float speed, vec4 before) {
   float expected = now.nearest.w, slack = depth_tolerance + now.furthest - now.nearest.z;
-  float occluder = speed + before.z > 0.0 ? before.x : before.y;
+  float occluder = speed > 0.0 || P.scene_moves != 0 ? before.z : before.y;
   return occluder < expected - slack || before.x > expected + slack;
 }
 
 bool is_finite(vec4 value) { return !any(isnan(value)) && !any(isinf(value)); }
 
 /// Returns whether the pixel's history was rejected.
-bool resolve(ivec2 pixel, vec4 color, Neighbours around) {
+bool resolve(ivec2 pixel, Neighbours centre, Neighbours around) {
+  vec4 color = centre.low;
   vec2 origin = vec2(pixel) - around.nearest.xy;
   ivec2 source = round_to_int(origin);
   float speed = length(around.nearest.xy), age = 0.0;
+  float nearest_kept = speed > 0.0 ? around.nearest.z : centre.nearest.z;
   if (P.has_history != 0 && all(lessThan(uvec2(source), uvec2(P.color.size)))) {
     vec4 before = load_pixel(halves(P.state), source);
-    if (!was_another_surface(around, speed, before)) age = min(before.w, P.history_frames / (1.0 + saturate(speed)) - 1.0);
+    if (!was_another_surface(around, speed, before)) {
+      age = min(before.w, P.history_frames / (1.0 + saturate(speed)) - 1.0);
+      if (speed == 0.0) nearest_kept = min(nearest_kept, before.z);
+    }
   }
   if (age > 0.0 && around.low != around.high) {
     vec4 history;
@@ -77,22 +83,21 @@ bool resolve(ivec2 pixel, vec4 color, Neighbours around) {
   }
   store_pixel(with_format(P.light, format_rgba32f), pixel, color);
   store_pixel(halves(P.next_history), pixel, color);
-  Longs(P.next_state.address).at[pixel.y * P.color.size.x + pixel.x] = pack_halves(vec4(around.nearest.z, around.furthest, speed, age + 1.0));
+  Longs(P.next_state.address).at[pixel.y * P.color.size.x + pixel.x] = pack_halves(vec4(around.nearest.z, around.furthest, nearest_kept, age + 1.0));
   return P.has_history != 0 && age == 0.0;
 }
 
 uint resolve_column(ivec2 top) {
-  Neighbours none = Neighbours(vec4(0), vec4(0), vec4(0), 0.0), above = none, level = none;
-  vec4 color = vec4(0);
+  Neighbours none = Neighbours(vec4(0), vec4(0), vec4(0), 0.0), above = none, level = none, centre = none;
   uint rejected = 0;
   int y = top.y - 2, end = min(top.y + resolved_rows, P.color.size.y);
   do {
     Neighbours middle = alone(ivec2(top.x, y + 1));
     Neighbours below = join(join(middle, alone(ivec2(top.x - 1, y + 1))), alone(ivec2(top.x + 1, y + 1)));
-    if (y >= top.y) rejected += uint(resolve(ivec2(top.x, y), color, join(join(level, above), below)));
+    if (y >= top.y) rejected += uint(resolve(ivec2(top.x, y), centre, join(join(level, above), below)));
     above = level;
     level = below;
-    color = middle.low;
+    centre = middle;
   } while (++y < end);
   return rejected;
 }
@@ -100,6 +105,5 @@ uint resolve_column(ivec2 top) {
 void main() {
   uint rejected = 0, columns = uint(P.color.size.x * ((P.color.size.y + resolved_rows - 1) / resolved_rows));
   FOR_EACH_ITEM(index, columns) rejected += resolve_column(to_grid(index, P.color.size.x) * ivec2(1, resolved_rows));
-  rejected = subgroupAdd(rejected);
-  if (subgroupElect() && rejected > 0) atomicAdd(P.rejected.at[0], rejected);
+  if (rejected > 0) atomicAdd(P.rejected.at[0], rejected);
 }

@@ -14,11 +14,12 @@ glsl::Image Antialiaser::overwrite(std::string_view name) {
 }
 
 void Antialiaser::draw_guide(const graph::Pass& pass, const DeviceScene& scene, const Shot& shot) {
+  scene_moves_ = scene.world().previous_instances != scene.world().instances;
   const RasterMode as_color{.solid = glsl::instance_opaque | glsl::instance_masked,
                             .layered = glsl::instance_transparent,
                             .cutout = glsl::instance_masked | glsl::instance_masked_layer};
   const KernelSource kernel{"temporal/guide.comp",
-                            {{"MOVING", scene.world().previous_instances != scene.world().instances},
+                            {{"MOVING", scene_moves_},
                              {"SAMPLES", 1},
                              {"EXPANDED", scene.features().expanded},
                              {"UV_SETS", 1},
@@ -54,6 +55,7 @@ std::string Antialiaser::resolve(const graph::Pass& pass) {
                                              .next_state = overwrite(pass.outputs[2]),
                                              .rejected = rejected_.address,
                                              .has_history = !input("history").fresh,
+                                             .scene_moves = scene_moves_,
                                              .history_frames = history_frames};
   const glm::ivec2 size = parameters.color.size;
   commands_.fill(rejected_, 0, 4);

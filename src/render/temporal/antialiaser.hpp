@@ -26,6 +26,7 @@ class Antialiaser {
   Rasteriser& rasteriser_;
   Targets& targets_;
   gpu::Buffer rejected_, rejected_on_host_;
+  bool scene_moves_ = false;  ///< As of the last guide.
 };
 
 }  // namespace tripod::render

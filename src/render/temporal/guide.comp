@@ -7,8 +7,8 @@ PARAMETERS(GuideParameters)
 
 #include "render/shade/surface.glsl"
 
-/// The logarithm of a depth in homogeneous form. Nothing, and the sky, are at 2^64.
-float log_depth(float depth, float w) { return w > 0.0 ? clamp(log2(max(depth / w, 1e-20)), -64.0, 64.0) : 64.0; }
+/// The logarithm of a depth in homogeneous form.
+float log_depth(float depth, float w) { return w > 0.0 ? clamp(log2(max(depth / w, 1e-20)), -no_depth, no_depth) : no_depth; }
 
 uint64_t nearest_key(uint index) {
   uvec2 span = unpackUint2x32(P.fragments.spans.at[index]);

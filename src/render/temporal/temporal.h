@@ -4,6 +4,9 @@
 
 SHARED_BEGIN
 
+/// The logarithm of the depth of nothing, and of the sky.
+const float no_depth = 64.0F;
+
 /// A guide's pixel: its motion in pixels, then the logarithms of its depth in this frame and in the last.
 struct GuideParameters {
   World world;
@@ -19,7 +22,7 @@ struct GuideParameters {
 /// The rows that one thread resolves, so that it loads each neighbourhood's rows once.
 const int resolved_rows = 8;
 
-/// A state's pixel: the nearest and furthest depth around it, its speed, and the frames that its history holds.
+/// A state's pixel: the nearest and furthest depth around it, the nearest in its history, and that history's frames.
 struct AntialiasParameters {
   Image color;
   Image guide;
@@ -30,6 +33,7 @@ struct AntialiasParameters {
   Image next_state;
   Uints rejected;
   uint has_history;
+  uint scene_moves;
   float history_frames;
 };
 
