@@ -68,12 +68,14 @@ TEST(Materials, VariantsReplaceThem) {
 TEST(Materials, TexturesCarryTheirSamplerTransformAndUvSet) {
   Model model;
   model.write("oak.png", png());
-  model.texture("oak.png").set("/textures/0/sampler", 0).set("/samplers/0", R"({"minFilter": 9986, "wrapT": 33648})");
+  model.texture("oak.png")
+      .set("/textures/0/sampler", 0)
+      .set("/samplers/0", R"({"magFilter": 9728, "minFilter": 9986, "wrapT": 33648})");
   model.set("/materials/0/extensions/KHR_materials_sheen", R"({"sheenColorFactor": [0.5, 2, 0], "sheenColorTexture":
     {"index": 0, "extensions": {"KHR_texture_transform": {"texCoord": 2, "scale": [3, 4]}}}})");
   const Scene scene = model.load();
   const Texture& texture = scene.materials[0].texture(Slot::sheen_color);
-  EXPECT_THAT(texture.sampler, FieldsAre(Wrap::repeat, Wrap::mirror, true, false, MipFilter::linear));
+  EXPECT_THAT(texture.sampler, FieldsAre(Wrap::repeat, Wrap::mirror, false, false, MipFilter::linear));
   EXPECT_EQ(texture.scale, glm::vec2(3, 4));
   EXPECT_THAT(scene.materials[0].sheen_color, IsAt(0.5, 1, 0));
   EXPECT_THAT(scene.warnings,

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <map>
 
+#include "scene/compose.hpp"
 #include "scene/gltf/sections.hpp"
 #include "scene/gltf/targets.hpp"
 
@@ -48,18 +49,6 @@ std::optional<Target> read_target(Json json, const Scene& scene) {
   return node_target(scene, json["node"].index(scene.nodes.size(), "nodes"), path);
 }
 
-// glTF forbids animating a node that has a matrix, but exporters do it.
-void split_matrix(Node& node) {
-  if (!node.matrix) return;
-  glm::dmat3 axes(*node.matrix);
-  node.translation = (*node.matrix)[3];
-  node.scale = {glm::length(axes[0]), glm::length(axes[1]), glm::length(axes[2])};
-  if (glm::determinant(axes) < 0) node.scale.x = -node.scale.x;
-  for (int axis = 0; axis < 3; ++axis) axes[axis] /= node.scale[axis] == 0 ? 1 : node.scale[axis];
-  node.rotation = glm::normalize(glm::quat_cast(axes));
-  node.matrix.reset();
-}
-
 Channel read_channel(Json sampler, Target target, KeyReader& keys) {
   Channel channel{.target = std::move(target),
                   .interpolation = read_interpolation(sampler["interpolation"]),
@@ -84,6 +73,7 @@ Animation read_animation(Json json, KeyReader& keys, Notes& notes, Scene& scene)
       notes.add({"ignored_channels", channel["target"], "names nothing that can be animated, and is ignored"});
       continue;
     }
+    // glTF forbids animating a node that has a matrix, but exporters do it.
     if (target->is_transform()) split_matrix(scene.nodes[target->index]);
     animation.channels.push_back(read_channel(sampler, std::move(*target), keys));
   }

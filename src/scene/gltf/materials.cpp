@@ -39,10 +39,13 @@ Sampler read_sampler(Json json, Notes& notes) {
       json["minFilter"],
       {linear_mipmap_linear, nearest_mipmap_linear, linear_mipmap_nearest, nearest_mipmap_nearest, linear, nearest},
       notes);
+  const bool mag_linear = read_choice(json["magFilter"], {linear, nearest}, notes) == linear;
+  // OpenGL's default pair, which many exporters write unasked. Taken literally it only makes edges jagged.
+  const bool is_default = mag_linear && min == nearest_mipmap_linear;
   return {.wrap_u = read_wrap(json["wrapS"], notes),
           .wrap_v = read_wrap(json["wrapT"], notes),
-          .mag_linear = read_choice(json["magFilter"], {linear, nearest}, notes) == linear,
-          .min_linear = min == linear || min == linear_mipmap_nearest || min == linear_mipmap_linear,
+          .mag_linear = mag_linear,
+          .min_linear = is_default || min == linear || min == linear_mipmap_nearest || min == linear_mipmap_linear,
           .mip = min <= linear                  ? MipFilter::none
                  : min <= linear_mipmap_nearest ? MipFilter::nearest
                                                 : MipFilter::linear};

@@ -36,7 +36,26 @@ std::optional<Target> property_target(std::span<const Property<Object>> properti
                 }};
 }
 
-std::optional<Target> material_target(int index, std::string_view path) {
+// These factors share the fields of metallic-roughness, so a material answers only to those of its own model.
+std::optional<Target> specular_glossiness_target(int index, std::string_view name) {
+  const auto factor = [index](std::size_t width, auto store) {
+    return Target{Target::Kind::material, index, width, [index, store](Scene& scene, Values values) {
+                    glm::vec4 value(0);
+                    std::ranges::copy(values, glm::value_ptr(value));
+                    store(scene.materials[index], glm::clamp(value, 0.0F, 1.0F));
+                  }};
+  };
+  if (name == "diffuseFactor") return factor(4, [](Material& m, glm::vec4 value) { m.base_color = value; });
+  if (name == "specularFactor") return factor(3, [](Material& m, glm::vec4 value) { m.specular_color = value; });
+  if (name == "glossinessFactor") return factor(1, [](Material& m, glm::vec4 value) { m.roughness = 1 - value.x; });
+  return std::nullopt;
+}
+
+std::optional<Target> material_target(const Material& material, int index, std::string_view path) {
+  constexpr std::string_view glossy = "extensions/KHR_materials_pbrSpecularGlossiness/";
+  if (path.starts_with(material.specular_glossiness ? "pbrMetallicRoughness/" : glossy)) return std::nullopt;
+  if (path.starts_with(glossy) && path.ends_with("Factor"))
+    return specular_glossiness_target(index, path.substr(glossy.size()));
   for (const auto& [texture_path, slot] : material_textures()) {
     if (!path.starts_with(std::string(texture_path) + "/extensions/")) continue;
     return property_target(texture_properties(), path.substr(texture_path.size() + 1), Target::Kind::material, index,
@@ -80,7 +99,7 @@ std::optional<Target> node_target(const Scene& scene, int node, std::string_view
 std::optional<Target> pointer_target(const Scene& scene, std::string_view pointer) {
   if (const auto node = take_index(pointer, "/nodes/", scene.nodes.size())) return node_target(scene, *node, pointer);
   if (const auto index = take_index(pointer, "/materials/", scene.materials.size())) {
-    return material_target(*index, pointer);
+    return material_target(scene.materials[*index], *index, pointer);
   }
   if (const auto index = take_index(pointer, "/cameras/", scene.cameras.size())) {
     return property_target(camera_properties(), pointer, Target::Kind::camera, *index,
