@@ -11,9 +11,7 @@ namespace tripod::host {
 namespace {
 
 constexpr double default_fov = 45;
-/// A three-quarter view from a little above.
-constexpr Orbit default_orbit{.theta = 30, .phi = 70};
-constexpr double framing_margin = 1.04;
+constexpr double framing_margin = 1.06;
 
 /// Cosine and sine, exact at right angles.
 glm::dvec2 on_circle(double degrees) {
@@ -34,23 +32,47 @@ glm::dmat3 orbit_axes(const Orbit& orbit) {
 
 double half_height_of(double fov_radians) { return portable::tan(fov_radians / 2); }
 
-/// Fits the upright cylinder around the bounds, so that the distance suits every angle of a turntable.
-double framing_distance(const scene::Bounds& bounds, const glm::dvec3& target, double phi, double half_height,
-                        double aspect) {
-  if (bounds.radius() == 0) return 1;
-  const glm::dvec3 low = bounds.min - target, high = bounds.max - target, reach = glm::max(-low, high);
-  const double radius = glm::length(glm::dvec2(reach.x, reach.z));
-  const glm::dmat3 axes = orbit_axes({.phi = phi});
-  double distance = 0;
-  for (int degrees = 0; degrees < 360; degrees += 10) {
-    for (const double y : {low.y, high.y}) {
-      const glm::dvec3 seen = turn_about_y(degrees) * glm::dvec3(radius, y, 0) * axes;
-      const double extent = std::max(std::abs(seen.x) / aspect, std::abs(seen.y));
-      distance = std::max(distance, seen.z + std::max(extent * framing_margin / half_height, 0.05 * bounds.radius()));
-    }
-  }
-  return distance;
+/// A three-quarter view from a little above, turned to the front of a sheet that is seen poorly from there.
+Orbit default_orbit(const glm::dvec3& facing) {
+  Orbit orbit{.theta = 30, .phi = 70};
+  if (glm::length(facing) < 0.9 || glm::dot(facing, orbit_axes(orbit)[2]) > 0.4) return orbit;
+  if (std::abs(facing.y) > 0.3) orbit.phi = facing.y > 0 ? 55 : 125;
+  const auto seen_from = [&](double theta) { return glm::dot(facing, orbit_axes({theta, orbit.phi})[2]); };
+  if (std::abs(facing.y) < 0.85) orbit.theta = std::ranges::max({30.0, 120.0, 210.0, 300.0}, {}, seen_from);
+  return orbit;
 }
+
+/// Fits the scene's profile between the edges of the picture, so that the result suits every angle of a turntable.
+class Framing {
+ public:
+  Framing(const scene::Bounds& bounds, const scene::Viewpoint& view, double aspect)
+      : bounds_(bounds),
+        back_(view.axes[2]),
+        side_(back_ + view.axes[0] * (framing_margin / (view.half_height * aspect))),
+        top_(back_ + view.axes[1] * (framing_margin / view.half_height)),
+        bottom_(2.0 * back_ - top_) {}
+
+  /// The point above or below the centre that leaves as much room at the top as at the bottom. Not for a plan view.
+  glm::dvec3 balanced_target() const {
+    const glm::dvec3 center = bounds_.center();
+    const double excess = bounds_.profile.reach(top_, center) - bounds_.profile.reach(bottom_, center);
+    return center + glm::dvec3(0, excess / (top_.y - bottom_.y), 0);
+  }
+
+  double distance_from(const glm::dvec3& target) const {
+    if (bounds_.radius() == 0) return 1;
+    const auto reach = [&](const glm::dvec3& edge) { return bounds_.profile.reach(edge, target); };
+    return std::max({reach(side_), reach(top_), reach(bottom_), reach(back_) + 0.05 * bounds_.radius()});
+  }
+
+ private:
+  const scene::Bounds& bounds_;
+  glm::dvec3 back_;
+  // A point is within an edge of the picture while its dot product with this is at most the eye's distance.
+  glm::dvec3 side_;
+  glm::dvec3 top_;
+  glm::dvec3 bottom_;
+};
 
 /// The node that carries the camera of that name or index; the name may also be the node's.
 int camera_node(const scene::Scene& scene, const std::string& choice) {
@@ -89,11 +111,11 @@ scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bound
     view.eye = *settings.eye;
     view.axes = scene::look_along(target - view.eye);
   } else {
-    const Orbit orbit = settings.orbit.value_or(default_orbit);
+    const Orbit orbit = settings.orbit.value_or(default_orbit(bounds.facing));
     view.axes = orbit_axes(orbit);
-    view.eye =
-        target + view.axes[2] * (orbit.radius ? *orbit.radius
-                                              : framing_distance(bounds, target, orbit.phi, view.half_height, aspect));
+    const Framing framing(bounds, view, aspect);
+    const glm::dvec3 aim = settings.orbit || settings.target ? target : framing.balanced_target();
+    view.eye = aim + view.axes[2] * (orbit.radius ? *orbit.radius : framing.distance_from(aim));
   }
   return view;
 }

@@ -1,28 +1,18 @@
 #pragma once
 
-#include <glm/geometric.hpp>
-#include <limits>
 #include <span>
 
+#include "scene/box.hpp"
+#include "scene/profile.hpp"
 #include "scene/scene.hpp"
 
 namespace tripod::scene {
 
-struct Bounds {
-  glm::dvec3 min{std::numeric_limits<double>::infinity()};
-  glm::dvec3 max{-std::numeric_limits<double>::infinity()};
-
-  bool empty() const { return min.x > max.x; }
-  glm::dvec3 center() const { return empty() ? glm::dvec3(0) : (min + max) / 2.0; }
-  /// Half the diagonal.
-  double radius() const { return empty() ? 0 : glm::length(max - min) / 2; }
-
-  void add(const Bounds& other) {
-    min = glm::min(min, other.min);
-    max = glm::max(max, other.max);
-  }
-  void add(const glm::dvec3& point) { add(Bounds{point, point}); }
-  bool operator==(const Bounds&) const = default;
+/// The room that a scene takes up.
+struct Bounds : Box {
+  Profile profile;
+  /// The mean of the front faces' normals, by area: 1 long for a flat single-sided sheet, and about 0 for a solid.
+  glm::dvec3 facing{0};
 };
 
 /// The world bounds of the visible vertices, skinned, morphed and instanced, over the whole of the chosen animations.

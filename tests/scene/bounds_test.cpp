@@ -12,7 +12,7 @@ namespace {
 using namespace scene;
 using namespace testing;
 
-Bounds bounds_of(const Model& model) {
+Box bounds_of(const Model& model) {
   const Scene scene = model.load();
   return scene_bounds(scene, choose_animations(scene, ""));
 }
@@ -72,7 +72,7 @@ TEST(Bounds, OfManyInstancesEqualThoseOfAllTheirVertices) {
       .set(attributes + "ROTATION", model.accessor("VEC4", r));
   model.set(attributes + "SCALE", model.accessor("VEC3", s)).set("/nodes/0/scale", "[2, 2, 2]");
 
-  Bounds expected;
+  Box expected;
   for (std::size_t i = 0; i < count; ++i) {
     const auto turn = glm::normalize(glm::dquat::wxyz(r[i * 4 + 3], r[i * 4], r[i * 4 + 1], r[i * 4 + 2]));
     for (const glm::dvec3 scaled : {glm::dvec3(0), glm::dvec3(s[i * 3], 0, 0), glm::dvec3(0, s[i * 3 + 1], 0)}) {
