@@ -80,44 +80,72 @@ vec3 reflected_radiance(vec3 view, vec3 normal, float roughness) {
   return environment_radiance(mix(reflect(-view, normal), normal, square(roughness * roughness)), roughness);
 }
 
-vec3 light_by_environment(Surface s, Base b) {
+/// A stretched lobe as a row of round ones, at even steps of GGX's distribution of slopes along the grain.
+vec3 brushed_radiance(Surface s) {
+  const float taps = 8.0;
+  float alpha = square(s.roughness), stretch = (1.0 - alpha) * square(s.anisotropy);
+  float spread = sqrt(stretch * (stretch + 2.0 * alpha));
+  float roughness = sqrt(max(alpha, 2.0 * spread / taps));
+  vec3 grain = safe_normalize(s.anisotropy_direction - s.normal * dot(s.normal, s.anisotropy_direction));
+  vec4 sum = vec4(0);
+  float u = 1.0 / taps - 1.0;
+  do {
+    vec3 facet = normalize(s.normal + grain * (spread * u * inversesqrt(1.0 - u * u)));
+    float weight = max(dot(s.normal, reflect(-s.view, facet)), 1e-3);
+    sum += vec4(reflected_radiance(s.view, facet, roughness), 1) * weight;
+    u += 2.0 / taps;
+  } while (u < 1.0 && spread > 0.0);
+  return sum.rgb / sum.a;
+}
+
+/// Alpha is 1, less what glass leaves to be blended in from the fragments behind it.
+vec4 light_by_environment(Surface s, Base b, uint fragment) {
   Incoming light;
-  vec3 normal = s.normal;
-#if ANISOTROPY
-  // Bending the normal stretches the reflection along the grain (McAuley 2015).
-  vec3 across = safe_normalize(cross(s.geometric_normal, s.anisotropy_direction));
-  vec3 bent = safe_normalize(cross(cross(across, s.view), across));
-  normal = safe_normalize(mix(bent, normal, square(square(1.0 - s.anisotropy * (1.0 - s.roughness)))));
-#endif
   light.diffuse = environment_irradiance(s.normal) * s.occlusion;
-  light.specular = reflected_radiance(s.view, normal, s.roughness) * s.occlusion;
+#if ANISOTROPY
+  light.specular = brushed_radiance(s) * s.occlusion;
+#else
+  light.specular = reflected_radiance(s.view, s.normal, s.roughness) * s.occlusion;
+#endif
 #if DIFFUSE_TRANSMISSION
   light.from_behind = environment_irradiance(-s.normal) * s.occlusion;
 #endif
-#if TRANSMISSION
   light.refracted = vec3(0);
-  if (s.transmission > 0.0 && P.backdrop_levels > 0) light.refracted = transmitted_radiance(s) * s.occlusion;
-#endif
 #if SHEEN
   light.sheen = sample_environment_map(sheen_map, to_octahedron(reflect(-s.view, s.normal))) * (b.sheen_albedo * s.occlusion);
 #endif
 #if CLEARCOAT
   light.clearcoat = reflected_radiance(s.view, s.clearcoat_normal, s.clearcoat_roughness) * s.occlusion;
 #endif
-  return combine(s, b, light, (s.base_color.rgb * b.integrals.x + b.integrals.y) * b.metal_gain,
-                 (b.f0 * b.integrals.x + b.f90 * b.integrals.y) * b.dielectric_gain);
+  vec3 metal = (s.base_color.rgb * b.integrals.x + b.integrals.y) * b.metal_gain;
+  vec3 dielectric = (b.f0 * b.integrals.x + b.f90 * b.integrals.y) * b.dielectric_gain;
+  vec4 color = vec4(combine(s, b, light, metal, dielectric), 1);
+#if TRANSMISSION
+  if (s.transmission > 0.0 && P.backdrop_levels > 0) {
+    Incoming through = Incoming(vec3(0), vec3(0), vec3(0), volume_attenuation(s) * s.occlusion, vec3(0), vec3(0));
+    vec3 transmittance = combine(s, b, through, metal, dielectric);
+    // Alpha has no colour, so it can carry only the grey part of the transmittance.
+    GlassBehind behind = fragment != ~0u ? glass_behind(s, fragment) : GlassBehind(vec3(1), 0.0);
+    float blended = saturate(-max3(-transmittance)) * behind.in_line;
+    color += vec4((transmittance - blended) * behind.tint * transmitted_radiance(s), -blended);
+  }
+#endif
+  return color;
 }
+
+/// A light straight ahead of the eye has no half vector of its own, and takes the normal.
+vec3 half_vector(vec3 n, vec3 v, vec3 l) { return v + l == vec3(0) ? n : safe_normalize(v + l); }
 
 /// D, V and the cosine.
 float ggx_lobe(vec3 n, vec3 v, vec3 l, float roughness) {
   float alpha = square(max(roughness, min_light_roughness)), nl = saturate(dot(n, l));
-  return d_ggx(n, safe_normalize(v + l), alpha) * v_smith_ggx(nl, max(dot(n, v), 1e-4), alpha) * nl;
+  return d_ggx(n, half_vector(n, v, l), alpha) * v_smith_ggx(nl, max(dot(n, v), 1e-4), alpha) * nl;
 }
 
 /// The share of a light from direction `l` that leaves toward the eye.
 vec3 respond(Surface s, Base b, vec3 l) {
   Incoming light;
-  vec3 h = safe_normalize(s.view + l);
+  vec3 h = half_vector(s.normal, s.view, l);
   float nl = saturate(dot(s.normal, l)), vh = saturate(dot(s.view, h));
   light.diffuse = vec3(nl / PI);
 #if ANISOTROPY
@@ -162,19 +190,24 @@ vec3 light_by(Light light, Surface s, Base b) {
   return light.color * falloff * respond(s, b, l);
 }
 
-vec3 radiance(Surface s) {
-  if (!s.lit) return s.base_color.rgb + ((s.material_flags & material_unlit) != 0 ? vec3(0) : s.emissive);
+/// Premultiplied, before the base colour's alpha.
+vec4 radiance(Surface s, uint fragment) {
+  if (!s.lit) return vec4(s.base_color.rgb + ((s.material_flags & material_unlit) != 0 ? vec3(0) : s.emissive), 1);
   Base b = prepare(s);
   vec3 color = s.emissive;
 #if CLEARCOAT
   color *= 1.0 - b.coat_fresnel;
 #endif
-  color += light_by_environment(s, b);
+  vec4 surroundings = light_by_environment(s, b, fragment);
+  color += surroundings.rgb;
 #if LIGHTS
   uint i = 0;
   if (P.light_count > 0) do {
     color += light_by(P.lights.at[i], s, b);
   } while (++i < P.light_count);
 #endif
-  return color;
+  return vec4(color, surroundings.a);
 }
+
+/// For a surface that is not in the list of fragments, and so has no glass behind it.
+vec3 radiance(Surface s) { return radiance(s, ~0u).rgb; }
