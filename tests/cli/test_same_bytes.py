@@ -1,0 +1,95 @@
+"""A capture is a function of its request, and says what that was."""
+
+import numpy as np
+import pytest
+from gltf_builder import QUAD_UV, Gltf, environment, quad, sphere
+
+OPTIONS = ("--size", "200x120", "--env", "sky.hdr")
+
+
+@pytest.fixture
+def scene(tripod):
+    """Textures, masks, ties, blends, glass, a light and an animation, all overlapping."""
+    random = np.random.default_rng(5)
+    model = Gltf()
+    noise = model.texture(random.integers(0, 256, (96, 80, 4)))
+    ball = sphere(40)
+    materials = [
+        model.material(texture=noise, normalTexture=noise, roughness=0.4),
+        model.material(texture=noise, alphaMode="MASK", doubleSided=True),
+        model.material(texture=noise, alphaMode="BLEND", doubleSided=True),
+        model.material(roughness=0.2, extensions={"transmission": {"transmissionFactor": 1}}),
+    ]
+    for material in materials:
+        attributes = {"NORMAL": ball, "TEXCOORD_0": ball[:, :2]}
+        model.draw(ball, material, attributes, translation=random.uniform(-1, 1, 3))
+        model.draw(quad() * 2, material, {"TEXCOORD_0": QUAD_UV})
+    model.light({"type": "point", "intensity": 20}, translation=[1, 2, 3])
+    model.animate(("/nodes/0/translation", [[0, 0, 0], [1, 1, 0]]))
+    environment(tripod, [(3, 2, 1), (0.1, 0.2, 0.3)])
+    return model.save(tripod)
+
+
+def shoot(tripod, scene, *arguments, **env):
+    tripod.run("capture", scene, "-o", "shot.png", *OPTIONS, *arguments, env=env)
+    return (tripod.folder / "shot.png").read_bytes()
+
+
+def test_neither_the_run_nor_the_number_of_threads_changes_a_byte(tripod, scene):
+    shots = {shoot(tripod, scene, "--workers", n % 4 + 1, LP_NUM_THREADS=str(n)) for n in (0, 1, 2, 3, 7, 16)}
+    assert shots == {shoot(tripod, scene)}
+
+
+def test_the_state_of_the_cache_changes_no_byte(tripod, scene):
+    expected = shoot(tripod, scene)
+    cache = tripod.folder / "cache"
+    tripod.env["TRIPOD_CACHE_DIR"] = str(cache)
+
+    racers = [tripod.start("capture", scene, "-o", f"{name}.png", *OPTIONS) for name in "ab"]
+    assert [(racer.communicate(), racer.returncode)[1] for racer in racers] == [0, 0]
+    assert {(tripod.folder / f"{name}.png").read_bytes() for name in "ab"} == {expected}, "cold, two at once"
+    assert shoot(tripod, scene) == expected, "warm"
+
+    entries = sorted(path for path in cache.rglob("*") if path.is_file() and path.stat().st_size > 0)
+    assert len(entries) > 3
+    for index, entry in enumerate(entries):
+        data = bytearray(entry.read_bytes())
+        data[len(data) // 2] ^= 0xFF
+        entry.write_bytes([data, data[: len(data) // 2], b""][index % 3])
+    assert shoot(tripod, scene) == expected, "corrupt"
+
+    # Not even root can make a folder inside a file.
+    assert shoot(tripod, scene, TRIPOD_CACHE_DIR=str(tripod.folder / scene / "cache")) == expected, "unwritable"
+
+
+def test_the_cache_follows_a_files_content_and_not_its_name(tripod, scene):
+    before = shoot(tripod, scene)
+    environment(tripod, [(1, 2, 3), (0.1, 0.2, 0.3)])
+    assert shoot(tripod, scene) != before
+
+
+def test_a_frame_is_the_same_alone_as_in_a_strip(tripod, scene):
+    tripod.run("capture", scene, "-o", "{frame}.png", *OPTIONS, "--turntable", 90, "--strip", "10-30/10")
+    frames = [(tripod.folder / f"00{frame}.png").read_bytes() for frame in (10, 20, 30)]
+    assert len(set(frames)) == 3
+    assert shoot(tripod, scene, "--turntable", 90, "--frames", 21) == frames[1]
+
+
+def test_frames_that_cannot_matter_are_not_rendered(tripod, scene):
+    report = tripod.json("capture", scene, "-o", "shot.png", *OPTIONS, "--frames", 100000)
+    assert (report["frames"], report["captures"][0]["frame"]) == (100000, 99999)
+    assert report["counters"]["frames_rendered"] == 1
+
+
+def test_a_picture_records_enough_to_make_it_again_and_no_folder(tripod, scene):
+    look = ("--size", "90x60", "--orbit=-20,80", "--exposure", 1, "--frames", 7, "--env", tripod.folder / "sky.hdr")
+    report = tripod.json("capture", tripod.folder / scene, "-o", tripod.folder / "first.png", *look)
+    first = (tripod.folder / "first.png").read_bytes()
+    assert tripod.folder.name.encode() not in first and b"tIME" not in first
+
+    info = tripod.json("info", "first.png")
+    assert info["device"] == report["device"]
+    assert info["version"] in tripod.run("--version").stdout
+    file = info["request"].pop("file")
+    tripod.run("capture", file, "-o", "second.png", *(f"--{name}={value}" for name, value in info["request"].items()))
+    assert (tripod.folder / "second.png").read_bytes() == first
