@@ -42,37 +42,16 @@ Orbit default_orbit(const glm::dvec3& facing) {
   return orbit;
 }
 
-/// Fits the scene's profile between the edges of the picture, so that the result suits every angle of a turntable.
-class Framing {
- public:
-  Framing(const scene::Bounds& bounds, const scene::Viewpoint& view, double aspect)
-      : bounds_(bounds),
-        back_(view.axes[2]),
-        side_(back_ + view.axes[0] * (framing_margin / (view.half_height * aspect))),
-        top_(back_ + view.axes[1] * (framing_margin / view.half_height)),
-        bottom_(2.0 * back_ - top_) {}
-
-  /// The point above or below the centre that leaves as much room at the top as at the bottom. Not for a plan view.
-  glm::dvec3 balanced_target() const {
-    const glm::dvec3 center = bounds_.center();
-    const double excess = bounds_.profile.reach(top_, center) - bounds_.profile.reach(bottom_, center);
-    return center + glm::dvec3(0, excess / (top_.y - bottom_.y), 0);
-  }
-
-  double distance_from(const glm::dvec3& target) const {
-    if (bounds_.radius() == 0) return 1;
-    const auto reach = [&](const glm::dvec3& edge) { return bounds_.profile.reach(edge, target); };
-    return std::max({reach(side_), reach(top_), reach(bottom_), reach(back_) + 0.05 * bounds_.radius()});
-  }
-
- private:
-  const scene::Bounds& bounds_;
-  glm::dvec3 back_;
-  // A point is within an edge of the picture while its dot product with this is at most the eye's distance.
-  glm::dvec3 side_;
-  glm::dvec3 top_;
-  glm::dvec3 bottom_;
-};
+/// Fits the scene's profile between the edges of the picture, so that the distance suits every angle of a turntable.
+double framing_distance(const scene::Bounds& bounds, const glm::dvec3& target, const scene::Viewpoint& view,
+                        double aspect) {
+  if (bounds.radius() == 0) return 1;
+  // A point is within an edge while its reach along `back` plus that edge's vector is at most the eye's distance.
+  const glm::dmat3 edges = view.axes * (framing_margin / view.half_height);
+  const auto reach = [&](const glm::dvec3& edge) { return bounds.profile.reach(view.axes[2] + edge, target); };
+  return std::max(
+      {reach(edges[0] / aspect), reach(edges[1]), reach(-edges[1]), reach(glm::dvec3(0)) + 0.05 * bounds.radius()});
+}
 
 /// The node that carries the camera of that name or index; the name may also be the node's.
 int camera_node(const scene::Scene& scene, const std::string& choice) {
@@ -113,9 +92,7 @@ scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bound
   } else {
     const Orbit orbit = settings.orbit.value_or(default_orbit(bounds.facing));
     view.axes = orbit_axes(orbit);
-    const Framing framing(bounds, view, aspect);
-    const glm::dvec3 aim = settings.orbit || settings.target ? target : framing.balanced_target();
-    view.eye = aim + view.axes[2] * (orbit.radius ? *orbit.radius : framing.distance_from(aim));
+    view.eye = target + view.axes[2] * (orbit.radius ? *orbit.radius : framing_distance(bounds, target, view, aspect));
   }
   return view;
 }
