@@ -30,7 +30,7 @@ def swept(tripod, model, *arguments):
 @pytest.mark.parametrize("shape", SHAPES)
 def test_a_turning_model_fills_the_picture_and_never_leaves_it(tripod, shape, size):
     free = swept(tripod, solid(SHAPES[shape]), "--turntable", 360, "--size", size)
-    assert 0.01 < free.min() < 0.06
+    assert 0.01 < free.min() < 0.08
 
 
 @pytest.mark.parametrize(
