@@ -17,15 +17,10 @@ class Kernels {
   /// Compiles those not yet compiled, in parallel.
   void prepare(std::span<const KernelSource> sources);
 
-  /// For a kernel that shares out `items` with FOR_EACH_ITEM.
+  /// Runs enough groups for `items`, at GROUP_ITEMS each, and perhaps a few more: the kernel lets those do nothing.
   template <class Parameters>
   void run(const KernelSource& source, const Parameters& parameters, std::size_t items) {
-    run_groups(source, parameters, (items + group_items() - 1) / group_items());
-  }
-
-  /// At least `groups` groups: the kernel must let the surplus do nothing.
-  template <class Parameters>
-  void run_groups(const KernelSource& source, const Parameters& parameters, std::size_t groups) {
+    const std::size_t groups = (items + group_items() - 1) / group_items();
     if (groups == 0) return;
     prepare({&source, 1});
     commands_.dispatch(pipelines_.at(source), parameters, grid(groups));

@@ -49,14 +49,20 @@ struct Edges {
   ivec3 dy;
 };
 
-/// Exact within a tile's width of the pixel `origin`, and anywhere on a small triangle. An edge too far away to change
-/// sign there is clamped, which is what lets the rest run in 32 bits.
+ivec3 not_top_left(ivec3 dx, ivec3 dy) { return ivec3(lessThan(mix(dx, dy, equal(dx, ivec3(0))), ivec3(0))); }
+
+/// Exact within a tile's width of the pixel `origin`. An edge too far away to change sign there is clamped, which is
+/// what lets the rest run in 32 bits. Samples lie on eighths, so dropping the five lower bits changes no sign.
 Edges edges_from(Record r, ivec2 origin) {
   ivec3 dx = r.y - r.y.yzx, dy = r.x.yzx - r.x;
   i64vec3 value = i64vec3(dx) * i64vec3(origin.x * subpixels - r.x) + i64vec3(dy) * i64vec3(origin.y * subpixels - r.y);
-  ivec3 not_top_left = ivec3(lessThan(mix(dx, dy, equal(dx, ivec3(0))), ivec3(0)));
-  // Samples lie on eighths, so dropping the five lower bits changes no sign.
-  return Edges(ivec3(clamp((value - i64vec3(not_top_left)) >> 5, -(1l << 30), 1l << 30)), dx, dy);
+  return Edges(ivec3(clamp((value - i64vec3(not_top_left(dx, dy))) >> 5, -(1l << 30), 1l << 30)), dx, dy);
+}
+
+/// The same for a triangle under 64 pixels across, with the origin on its bounding box; exact all over it.
+Edges small_edges_from(Record r, ivec2 origin) {
+  ivec3 dx = r.y - r.y.yzx, dy = r.x.yzx - r.x;
+  return Edges((dx * (origin.x * subpixels - r.x) + dy * (origin.y * subpixels - r.y) - not_top_left(dx, dy)) >> 5, dx, dy);
 }
 
 /// Negative if the triangle misses sample `s` of the pixel `offset` from the origin.

@@ -28,8 +28,8 @@ vec3 depth_plane(mat3x4 clip) {
   return abs(plane.volume) > 1e-30 ? scaled / plane.volume : vec3(0);
 }
 
-void draw_small(Record r, ivec2 low, ivec2 high) {
-  Edges edges = edges_from(r, low);
+void draw_small(Record r, mat3x4 whole, ivec2 low, ivec2 high) {
+  Edges edges = small_edges_from(r, low);
   ivec2 pixel = low;
   // First the coverage of all pixels, then one atomic per covered sample: lanes stay busy in both loops.
   do {
@@ -42,6 +42,7 @@ void draw_small(Record r, ivec2 low, ivec2 high) {
     } while (++slot < 16 && pixel.y <= high.y);
     uvec2 left = unpackUint2x32(covered);
     uint marked_tile = ~0u;
+    if (covered != 0) r.plane = depth_plane(whole);
     if (covered != 0) do {
       int bit = left.x != 0 ? findLSB(left.x) : 32 + findLSB(left.y);
       left = left.x != 0 ? uvec2(left.x & (left.x - 1), left.y) : uvec2(0, left.y & (left.y - 1));
@@ -79,28 +80,30 @@ bool emit(mat3x4 piece, mat3x4 whole, uint id, uint flags) {
     depths[i] = point.z;
   }
 
-  // The pixels that have a sample inside the bounding box.
-  const int inset = SAMPLES == 1 ? subpixels / 2 : subpixels / 8;
-  ivec2 low = max((ivec2(min_of(r.x), min_of(r.y)) + inset - 1) >> 8, 0);
-  ivec2 high = min((ivec2(max_of(r.x), max_of(r.y)) - inset) >> 8, P.window.size - 1);
+  // Samples lie on a lattice of rows and columns; a bounding box that falls between two of either covers none.
+  const int pitch = subpixels / SAMPLES;
+  ivec2 first = (ivec2(min_of(r.x), min_of(r.y)) + pitch / 2 - 1) & -pitch;
+  ivec2 last = (ivec2(max_of(r.x), max_of(r.y)) - pitch / 2) & -pitch;
+  ivec2 low = max(first >> 8, 0), high = min(last >> 8, P.window.size - 1);
   int64_t area = int64_t(r.x[1] - r.x[0]) * (r.y[2] - r.y[0]) - int64_t(r.x[2] - r.x[0]) * (r.y[1] - r.y[0]);
   // With y pointing down, a counter-clockwise triangle has a negative area.
   bool culled = (area < 0) == ((flags & instance_mirrored) != 0) && (flags & P.two_sided) == 0;
-  if (area == 0 || culled || any(greaterThan(low, high))) return false;
+  bvec4 misses = greaterThan(ivec4(first, low), ivec4(last, high));
+  if (any(bvec3(area == 0, culled, any(misses)))) return false;
 
   r.x = area < 0 ? r.x.xzy : r.x;
   r.y = area < 0 ? r.y.xzy : r.y;
-  r.plane = depth_plane(whole);
   r.range = max(vec2(-max3(-depths), max3(depths)), 1e-30);
   r.id = id;
   uint list = ((flags & P.layered) != 0 ? list_layered : 0) | ((flags & P.cutout) != 0 ? list_cutout : 0);
 #if DRAWS_SMALL
   if (list == 0 && max(max_of(r.x) - min_of(r.x), max_of(r.y) - min_of(r.y)) < 64 * subpixels &&
       all(lessThan(high - low, ivec2(small_size)))) {
-    draw_small(r, low, high);
+    draw_small(r, whole, low, high);
     return true;
   }
 #endif
+  r.plane = depth_plane(whole);
   queue_for_tiles(r, low.y >> 3, high.y >> 3, list);
   return true;
 }

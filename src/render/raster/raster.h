@@ -31,6 +31,9 @@ const uint counter_covered_pixels = 7;
 const uint counter_fragment_slots = 8;
 const uint raster_counter_count = 9;
 
+/// Set on a visible cluster that lies wholly within the window and between the near and far planes.
+const uint cluster_unclipped = 1U << 31;
+
 /// A snapped triangle: three corners, then depth plane, depth range and id.
 const uint record_longs = 6;
 

@@ -126,7 +126,7 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   commands_.barrier();
   kernels_.run(cull_kernel(), p, p.world.cluster_count);
   commands_.barrier();
-  kernels_.run_groups(triangle_kernel("raster/setup.comp", features, mode), p, p.world.cluster_count);
+  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p, std::size_t{glsl::cluster_triangles} * p.world.cluster_count);
   const std::uint32_t* counts = read_counters();
   if (grow(clipped_, counts[glsl::counter_clipped])) return false;
   if (counts[glsl::counter_clipped] > 0) {

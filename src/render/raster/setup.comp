@@ -1,9 +1,9 @@
-// A group per visible cluster, a thread per triangle.
+// A thread per triangle of each visible cluster.
 #define DRAWS_SMALL 1
 #include "render/raster/emit.glsl"
 
-/// Returns whether the triangle was drawn here; one that crosses a plane is left to the clipping kernel.
-bool set_up(mat3x4 clip, uint id, uint flags) {
+/// Whether the triangle can be drawn as it is. One that crosses a plane is left to the clipping kernel.
+bool needs_no_clipping(mat3x4 clip, uint id) {
   bool crosses = false, hidden = false;
   [[unroll]] for (int i = 0; i < clip_plane_count; ++i) {
     vec4 plane = clip_plane(i);
@@ -12,17 +12,16 @@ bool set_up(mat3x4 clip, uint id, uint flags) {
     crosses = crosses || !all(inside);
     hidden = hidden || !any(inside);
   }
-  if (!crosses) return emit(clip, clip, id, flags);
-  if (!hidden) {
+  if (crosses && !hidden) {
     uint slot = atomicAdd(P.counters.at[counter_clipped], 1);
     if (slot < P.clipped_capacity) P.clipped.at[slot] = id;
   }
-  return false;
+  return !crosses;
 }
 
-void main() {
-  if (group_index() >= ConstUints(P.counters).at[counter_clusters]) return;
-  uint cluster = ConstUints(P.visible_clusters).at[group_index()];
+/// Returns how many of this thread's triangles were drawn.
+uint set_up_cluster(uint entry) {
+  uint cluster = entry & ~cluster_unclipped;
   Instance instance = P.world.instances.at[P.world.cluster_instances.at[cluster]];
   Geometry geometry = P.world.geometries.at[instance.geometry];
   uint first = index_in(instance, cluster * cluster_triangles);
@@ -33,8 +32,21 @@ void main() {
     uint i = base + gl_LocalInvocationIndex;
     if (i < count) {
       Triangle t = load_triangle(instance, geometry, first + i);
-      drawn += uint(set_up(t.clip, cluster * cluster_triangles + i, instance.flags));
+      uint id = cluster * cluster_triangles + i;
+      if (entry != cluster || needs_no_clipping(t.clip, id)) drawn += uint(emit(t.clip, t.clip, id, instance.flags));
     }
   }
+  return drawn;
+}
+
+void main() {
+  const uint group_clusters = GROUP_ITEMS / cluster_triangles;
+  uint index = group_index() * group_clusters;
+  uint end = min(index + group_clusters, ConstUints(P.counters).at[counter_clusters]);
+  if (index >= end) return;
+  uint drawn = 0;
+  do {
+    drawn += set_up_cluster(ConstUints(P.visible_clusters).at[index]);
+  } while (++index < end);
   allocate_together(counter_triangles, drawn);
 }
