@@ -14,9 +14,6 @@ vec4 fragment(Surface s);
 /// millimetre at ten metres.
 const float depth_tolerance = 2e-5;
 
-/// Fragments whose depth keys differ by more than this share are in different planes, even seen edge on.
-const float key_tolerance = 0.01;
-
 vec4 values[max_outputs][SAMPLES];
 Surface front;
 
@@ -68,7 +65,7 @@ uvec2 front_span(uvec2 span) {
   if (samples_at(first) == 0) do ++first; while (first < end && samples_at(first) == 0);
 #endif
   if (first + 1 >= end) return uvec2(first, end - first);
-  float least = key_of(first) * (1.0 - key_tolerance);
+  float least = key_of(first) * (1.0 - front_tolerance);
   uint last = first;
   do ++last; while (last < end && key_of(last) >= least);
   return uvec2(first, last - first);

@@ -173,13 +173,16 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
   // Values are sampled at the pixel's centre; only the scene's colour is antialiased.
   const bool antialiased =
       pass.outputs.front() == graph::resource::color && pass.depth != DepthTest::equal && pass.kind != Kind::splat;
-  const RasterMode mode = raster_mode(pass, antialiased ? context.shot.look.samples : 1);
+  RasterMode mode = raster_mode(pass, antialiased ? context.shot.look.samples : 1);
   const bool test_scene = pass.depth == DepthTest::scene && (mode.layered != 0 || pass.kind != Kind::geometry);
   if (test_scene) parameters.scene_depth = read(graph::resource::depth);
   const bool overlaps = pass.report_overlaps && pass.kind == Kind::geometry && scene.node_count() > 0;
   if (overlaps) parameters.overlaps = add_tally({.pass = pass.name, .size = 4 * scene.node_count()});
   source.file = "passes/material.comp";
   const SurfaceUse use = surface_use(*pass.program);
+  if (pass.depth == DepthTest::equal) mode.listed = RasterMode::Listed::front;
+  if (pass.depth == DepthTest::always && use == SurfaceUse::nothing && mode.samples == 1 && !overlaps)
+    mode.listed = RasterMode::Listed::none;
   source.defines.merge(surface_defines(scene.features(), mode.samples));
   source.defines.insert({{"GEOMETRY", use != SurfaceUse::nothing},
                          {"MATERIAL", use == SurfaceUse::material},

@@ -14,6 +14,9 @@ const int max_window_size = 4096;
 /// Triangles are clipped this many pixels from the window's centre, so that the edge functions fit their integers.
 const float guard_band = 8000.0F;
 
+/// Fragments whose depth keys differ by more than this share are in different planes, even seen edge on.
+const float front_tolerance = 0.01F;
+
 // Each tile has a linked list of triangles of each kind, then a flag.
 const uint list_cutout = 1;   ///< Added if the triangle's alpha is tested.
 const uint list_layered = 2;  ///< Added if all its visible fragments are kept, not just the nearest.

@@ -32,6 +32,8 @@ KernelSource tile_kernel(const Features& features, const RasterMode& mode) {
   KernelSource source = triangle_kernel("raster/tile.comp", features, mode);
   source.defines.insert({{"CUTOUT", (cutout & mode.solid) != 0},
                          {"LAYERS", layered != 0},
+                         {"FRONT_ONLY", mode.listed == RasterMode::Listed::front},
+                         {"COUNT_ONLY", mode.listed == RasterMode::Listed::none},
                          {"LAYER_CUTOUT", layered != 0 && (cutout & ~mode.solid) != 0}});
   return source;
 }
@@ -126,7 +128,8 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   commands_.barrier();
   kernels_.run(cull_kernel(), p, p.world.cluster_count);
   commands_.barrier();
-  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p, std::size_t{glsl::cluster_triangles} * p.world.cluster_count);
+  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p,
+               std::size_t{glsl::cluster_triangles} * p.world.cluster_count);
   const std::uint32_t* counts = read_counters();
   if (grow(clipped_, counts[glsl::counter_clipped])) return false;
   if (counts[glsl::counter_clipped] > 0) {
@@ -158,7 +161,8 @@ Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& c
                                        .cutout = mode.cutout,
                                        .two_sided = mode.two_sided,
                                        .tile_counts = tile_counts(window)};
-  const Hash identity = hash_of(std::as_bytes(std::span(&request, 1))).then(std::to_string(mode.samples));
+  const Hash identity = hash_of(std::as_bytes(std::span(&request, 1)))
+                            .then(std::format("{} {}", mode.samples, std::to_underlying(mode.listed)));
   if (identity == last_request_) return last_result_;
   forget();
 

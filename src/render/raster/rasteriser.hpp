@@ -13,6 +13,9 @@ struct RasterMode {
   std::uint32_t cutout = 0;   ///< Alpha is tested.
   std::uint32_t two_sided = glsl::instance_double_sided;
   int samples = 1;
+  /// Which layers are listed. With `front`, only those within `front_tolerance` of the nearest that has no holes are
+  /// sure to be. With `none`, a span only gives their number; that needs a mode without solids or cutouts.
+  enum class Listed { all, front, none } listed = Listed::all;
 };
 
 struct Visibility {
