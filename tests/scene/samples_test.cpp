@@ -33,12 +33,12 @@ TEST(Samples, EveryLoaderCaseLoadsOrIsRefusedAsItsManifestSays) {
 TEST(Samples, EveryModelLoadsAndHasTheSameBoundsInEachOfItsEncodings) {
   TRIPOD_REQUIRE_ASSETS(assets);
   for (const fs::path& folder : fs::directory_iterator(assets / "models")) {
-    std::vector<Bounds> encodings;
+    std::vector<Box> encodings;
     for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
       if (path.extension() != ".gltf" && path.extension() != ".glb") continue;
       Scene scene;
       EXPECT_EQ(error_from([&] { scene = load_gltf(path); }), "no error");
-      const Bounds bounds = encodings.emplace_back(scene_bounds(scene, choose_animations(scene, "")));
+      const Box bounds = encodings.emplace_back(scene_bounds(scene, choose_animations(scene, "")));
       const double tolerance = bounds.radius() / 500;
       EXPECT_THAT(encodings[0], FieldsAre(IsNear(bounds.min, tolerance), IsNear(bounds.max, tolerance))) << path;
     }
