@@ -83,7 +83,7 @@ void Rasteriser::reserve(const DeviceScene& scene, const glsl::Window& window, i
   const std::size_t tiles = tile_count(window), pixels = tiles * glsl::tile_size * glsl::tile_size;
   commands_.reserve(visible_clusters_, std::size_t{4} * scene.world().cluster_count);
   commands_.reserve(tiles_, tiles * glsl::tile_words * 4);
-  commands_.reserve(spans_, pixels * 8);
+  commands_.reserve(spans_, block_order_count(window) * 8);
   if (small_keys_.size < pixels * samples * 8) small_keys_ = commands_.create_zeroed(pixels * samples * 8);
   // First guesses, which most views stay within.
   const std::size_t triangles = std::min<std::size_t>(scene.triangle_count(), pixels / 4) + 1024;

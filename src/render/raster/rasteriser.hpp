@@ -18,6 +18,14 @@ struct RasterMode {
   enum class Listed { all, front, none } listed = Listed::all;
 };
 
+/// How the scene's colour is drawn.
+constexpr RasterMode color_mode(int samples) {
+  return {.solid = glsl::instance_opaque | glsl::instance_masked,
+          .layered = glsl::instance_transparent,
+          .cutout = glsl::instance_masked | glsl::instance_masked_layer,
+          .samples = samples};
+}
+
 struct Visibility {
   glsl::Fragments fragments{};
   std::uint32_t covered_pixels = 0;

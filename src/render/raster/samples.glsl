@@ -13,7 +13,11 @@ ivec2 block_order_tile(uint index, ivec2 size) {
   return to_grid(index >> 12, (size.x + 63) >> 6) * block_size + (ivec2(index >> 6, index >> 9) & 7) * tile_size;
 }
 
-uint span_index(ivec2 pixel, ivec2 size) { return uint(pixel.y * size.x + pixel.x); }
+/// A pixel's place in that order, which is also its span's.
+uint span_index(ivec2 pixel, ivec2 size) {
+  ivec2 block = pixel >> 6, tile = pixel >> 3 & 7, rest = pixel & 7;
+  return uint((block.y * ((size.x + 63) >> 6) + block.x) << 12 | tile.y << 9 | tile.x << 6 | rest.y << 3 | rest.x);
+}
 
 ivec2 pixel_of(uint place) { return ivec2(place, place >> place_y_shift) & (max_window_size - 1); }
 uint samples_of(uint place) { return place >> place_samples_shift & 15; }

@@ -8,13 +8,6 @@
 namespace tripod::render {
 namespace {
 
-RasterMode color_mode(const Look& look) {
-  return {.solid = glsl::instance_opaque | glsl::instance_masked,
-          .layered = glsl::instance_transparent,
-          .cutout = glsl::instance_masked | glsl::instance_masked_layer,
-          .samples = look.samples};
-}
-
 KernelSource shade_kernel(const Features& features, bool lights, const Look& look) {
   return {"shade/shade.comp",
           {{"SAMPLES", look.samples},
@@ -72,7 +65,7 @@ KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
 
 void Shading::prepare(const Features& features, bool lights, const Look& look,
                       std::span<const Destination> destinations) {
-  std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look));
+  std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look.samples));
   sources.push_back(shade_kernel(features, lights, look));
   for (const Destination& destination : destinations) sources.push_back(resolve_kernel(look, {destination}));
   kernels_.prepare(sources);
@@ -103,7 +96,7 @@ glsl::Finish Shading::finish_of(const Look& look) const {
 glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window) {
   if (!brdf_table_.handle) brdf_table_ = commands_.upload(scene::brdf_table());
   const glsl::Camera camera = device_camera(shot);
-  const Visibility visible = rasteriser_.rasterise(scene, camera, window, color_mode(shot.look));
+  const Visibility visible = rasteriser_.rasterise(scene, camera, window, color_mode(shot.look.samples));
   covered_pixels_ = visible.covered_pixels;
   commands_.label("scene.shade");
   commands_.reserve(values_, std::size_t{16} * visible.fragments.capacity);

@@ -15,9 +15,6 @@ glsl::Image Antialiaser::overwrite(std::string_view name) {
 
 void Antialiaser::draw_guide(const graph::Pass& pass, const DeviceScene& scene, const Shot& shot) {
   scene_moves_ = scene.world().previous_instances != scene.world().instances;
-  const RasterMode as_color{.solid = glsl::instance_opaque | glsl::instance_masked,
-                            .layered = glsl::instance_transparent,
-                            .cutout = glsl::instance_masked | glsl::instance_masked_layer};
   const KernelSource kernel{"temporal/guide.comp",
                             {{"MOVING", scene_moves_},
                              {"SAMPLES", 1},
@@ -33,8 +30,8 @@ void Antialiaser::draw_guide(const graph::Pass& pass, const DeviceScene& scene, 
                                    .previous_forward = shot.previous_view.forward()};
   for (const glsl::Window& window : windows_of(shot.size)) {
     parameters.window = window;
-    parameters.fragments = rasteriser_.rasterise(scene, camera, window, as_color).fragments;
-    kernels_.run(kernel, parameters, std::size_t{1} * window.size.x * window.size.y);
+    parameters.fragments = rasteriser_.rasterise(scene, camera, window, color_mode(1)).fragments;
+    kernels_.run(kernel, parameters, block_order_count(window));
   }
 }
 

@@ -10,8 +10,8 @@ PARAMETERS(GuideParameters)
 /// The logarithm of a depth in homogeneous form.
 float log_depth(float depth, float w) { return w > 0.0 ? clamp(log2(max(depth / w, 1e-20)), -no_depth, no_depth) : no_depth; }
 
-uint64_t nearest_key(uint index) {
-  uvec2 span = unpackUint2x32(P.fragments.spans.at[index]);
+uint64_t nearest_key(ivec2 pixel) {
+  uvec2 span = unpackUint2x32(P.fragments.spans.at[span_index(pixel, P.window.size)]);
   uint64_t key = 0;
   if (span.y > 0) do {
     if (samples_of(P.fragments.places.at[span.x]) != 0) key = P.fragments.keys.at[span.x];
@@ -20,9 +20,9 @@ uint64_t nearest_key(uint index) {
   return key;
 }
 
-void guide(uint index) {
-  ivec2 pixel = P.window.origin + to_grid(index, P.window.size.x);
-  uint64_t key = nearest_key(index);
+void guide(ivec2 in_window) {
+  ivec2 pixel = P.window.origin + in_window;
+  uint64_t key = nearest_key(in_window);
   vec2 point = vec2(pixel) + 0.5 - P.camera.half_size;
   vec4 now = P.from_clip * vec4(point, unpack_floats(key).y, 1);
   vec4 then = vec4(now.xyz + P.eye_step * now.w, now.w);
@@ -39,5 +39,8 @@ void guide(uint index) {
 }
 
 void main() {
-  FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) guide(index);
+  FOR_EACH_ITEM(index, block_order_count(P.window.size)) {
+    ivec2 pixel = block_order_tile(first_, P.window.size) + (ivec2(index, index >> 3) & 7);
+    if (all(lessThan(pixel, P.window.size))) guide(pixel);
+  }
 }
