@@ -2,7 +2,7 @@
 
 import numpy as np
 import pytest
-from gltf_builder import ORTHO, Gltf, column, columns, environment, pixel_centres, quad
+from gltf_builder import ORTHO, TRANSPARENT, Gltf, column, columns, environment, pixel_centres, quad
 
 DARK = (*ORTHO, "--env", "none", "--background", "#000000")
 
@@ -57,3 +57,19 @@ def test_blur_grows_with_roughness_and_is_the_same_share_of_any_picture(tripod):
     )
     assert large[0] < 1e-3 and (np.diff(large) > 0.005).all()
     assert np.allclose(small, large, rtol=0.25, atol=0.002)
+
+
+def test_a_pane_shows_the_glass_behind_it(tripod):
+    model = Gltf()
+    model.draw(quad(z=-1), model.unlit((0.5, 0.5, 0.5)))
+    model.draw(quad(0.01, 1, z=-0.5), glass(model, (0, 1, 1), emissive=(0, 0, 0.25)))
+    model.draw(quad(), glass(model, (1, 1, 0.5)))
+    seen = tripod.values(model.save(tripod), *DARK)[32, [16, 32, 48], :3]
+    assert np.allclose(seen, [[0.5, 0.5, 0.25], [0.125, 0.5, 0.34375], [0, 0.5, 0.375]], atol=0.003)
+
+
+def test_glass_behind_glass_leaves_no_hole_in_alpha(tripod):
+    model = Gltf()
+    model.draw(quad(-0.51, 0.51, z=-0.5), glass(model))
+    model.draw(quad(), glass(model))
+    assert (tripod.values(model.save(tripod), *ORTHO, *TRANSPARENT)[..., 3] == 1).all()

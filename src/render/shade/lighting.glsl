@@ -125,7 +125,7 @@ vec4 light_by_environment(Surface s, Base b, uint fragment) {
     Incoming through = Incoming(vec3(0), vec3(0), vec3(0), volume_attenuation(s) * s.occlusion, vec3(0), vec3(0));
     vec3 transmittance = combine(s, b, through, metal, dielectric);
     // Alpha has no colour, so it can carry only the grey part of the transmittance.
-    GlassBehind behind = fragment != ~0u ? glass_behind(s, fragment) : GlassBehind(vec3(1), 0.0);
+    GlassBehind behind = glass_behind(s, fragment);
     float blended = saturate(-max3(-transmittance)) * behind.in_line;
     color += vec4((transmittance - blended) * behind.tint * transmitted_radiance(s), -blended);
   }
@@ -208,6 +208,3 @@ vec4 radiance(Surface s, uint fragment) {
 #endif
   return vec4(color, surroundings.a);
 }
-
-/// For a surface that is not in the list of fragments, and so has no glass behind it.
-vec3 radiance(Surface s) { return radiance(s, ~0u).rgb; }

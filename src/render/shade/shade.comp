@@ -28,7 +28,7 @@ void shade(uint fragment) {
   if (samples_of(place) == 0) return;
   Surface s = surface_at(id, P.window.origin + pixel_of(place), centroid_of(samples_of(place)));
   add_material(s);
-  store_value(fragment, vec4(radiance(s), 1) * s.base_color.a);
+  store_value(fragment, radiance(s, fragment) * s.base_color.a);
 }
 
 void main() {
