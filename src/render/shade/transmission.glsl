@@ -26,7 +26,7 @@ vec4 sample_backdrop(vec2 uv, float level) {
   vec4 sum = vec4(0);
   float i = floor(level);
   do {
-    Image image = with_format(P.backdrop.at[uint(i)], format_rgba16f);
+    Image image = with_format(P.backdrop.at[round_to_int(i)], format_rgba16f);
     sum += sample_smooth(image, uv, min(i, 1.0)) * (1.0 - abs(i - level));
   } while (i++ < level);
   return sum;
@@ -81,7 +81,7 @@ float plainness(Surface s) {
 GlassBehind glass_behind(Surface s, uint fragment) {
   uint place = P.fragments.places.at[fragment], own = samples_of(place);
   uint own_instance = instance_of(id_of(P.fragments.keys.at[fragment]));
-  uvec2 span = unpackUint2x32(P.fragments.spans.at[pixel_of(place).y * P.window.size.x + pixel_of(place).x]);
+  uvec2 span = unpackUint2x32(P.fragments.spans.at[span_index(pixel_of(place), P.window.size)]);
   vec3 tint = vec3(1);
   uint by_glass = 0, by_any = 0;
   if (++fragment < span.x + span.y) do {
