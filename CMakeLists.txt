@@ -14,9 +14,11 @@ include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer uses only those before it.
-foreach(layer base image scene sim graph gpu render script host suite cli)
+foreach(layer base image scene sim graph gpu render script host window suite cli)
   add_subdirectory(src/${layer})
 endforeach()
+
+add_subdirectory(examples/painter)
 
 include(cmake/install.cmake)
 

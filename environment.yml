@@ -29,6 +29,7 @@ dependencies:
   - meshoptimizer=1.0
   - nlohmann_json=3.12
   - openexr=3.4
+  - sdl3=3.4
   - simdjson=4.6
   - tbb-devel=2023.1
   - xxhash=0.8

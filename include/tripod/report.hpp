@@ -83,6 +83,7 @@ struct Convergence {
 
 struct Report {
   DeviceInfo device;
+  std::string profile;  ///< How frames reached the window: "direct" or "readback". Empty if there was none.
   std::uint32_t frames = 0;
   std::vector<Capture> captures;
   CounterValues counters;  ///< Totals over the frames that were rendered.

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -11,6 +12,9 @@
 #include "tripod/input.hpp"
 
 namespace tripod {
+
+class Painter;
+struct PainterDevice;
 
 /// Options by their command-line names, without dashes, and with values as they would be typed: {"size", "512x512"}.
 /// A switch takes "true" or "false".
@@ -24,6 +28,8 @@ struct Request {
   Options flags;                ///< The operator's.
   /// Steers the camera, unless a walk is given by a variable or a flag. It replaces any other walk.
   std::shared_ptr<InputSource> input;
+  /// Makes what draws the frames, in place of a scene, once the device is open. See painter.hpp.
+  std::function<std::unique_ptr<Painter>(const PainterDevice&)> painter;
 };
 
 struct OptionInfo {
@@ -35,7 +41,7 @@ struct OptionInfo {
   bool repeats = false;  ///< Values add up, instead of the strongest winning.
 };
 
-/// Every option that a request takes.
+/// Every option that a request takes, but for those that only a window heeds.
 std::span<const OptionInfo> request_options();
 
 }  // namespace tripod

@@ -30,6 +30,8 @@ struct Observer {
   std::function<void(PendingFrame&)> frame;
   /// Takes each capture as it is ready, in order. The report then lists them without their pixels.
   std::function<void(Capture)> capture;
+  /// Takes the capture command that a window was asked to print. Without this it is logged.
+  std::function<void(std::string_view line)> print;
 };
 
 /// Keeps a device, its pipelines and recent scenes loaded between requests. What a request renders never depends on

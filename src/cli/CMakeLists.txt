@@ -1,6 +1,13 @@
 find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
-file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+
+# What the command shares with programs that have a painter of their own.
+set(shared application.cpp command_line.cpp console.cpp)
+add_library(tripod_application STATIC ${shared})
+target_link_libraries(tripod_application PUBLIC tripod_window PRIVATE CLI11::CLI11 indicators::indicators)
+
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+list(REMOVE_ITEM sources ${shared})
 
 file(GLOB names CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}/commands commands/*.cpp)
 list(TRANSFORM names REPLACE "\\.cpp$" "_command()")
@@ -14,7 +21,10 @@ std::vector<Command> all_commands() { return {@calls@}; }
 ]] @ONLY)
 
 add_executable(tripod ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
-target_link_libraries(tripod PRIVATE tripod_suite CLI11::CLI11 indicators::indicators)
-tripod_compile_options(tripod)
+target_link_libraries(tripod PRIVATE tripod_application tripod_suite)
+
 # Nothing in this folder is hot, and optimising its header-only libraries is a large part of a clean build.
-target_compile_options(tripod PRIVATE -O0)
+foreach(target tripod tripod_application)
+  tripod_compile_options(${target})
+  target_compile_options(${target} PRIVATE -O0)
+endforeach()

@@ -12,7 +12,11 @@ std::string missing_feature(const Adapter& adapter) {
   VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
   adapter.instance->vk.GetPhysicalDeviceFeatures2(adapter.handle, &core);
+  const Needs& asked = adapter.instance->needs();
   const std::pair<bool, const char*> needs[] = {
+      {!asked.graphics || adapter.properties.apiVersion >= VK_API_VERSION_1_3, "Vulkan 1.3, which a painter needs"},
+      {asked.surface.empty() || core.features.shaderStorageImageWriteWithoutFormat,
+       "shaderStorageImageWriteWithoutFormat"},
       {core.features.shaderInt64, "shaderInt64"},
       {v12.shaderBufferInt64Atomics, "shaderBufferInt64Atomics"},
       {v12.bufferDeviceAddress, "bufferDeviceAddress"},
@@ -42,10 +46,10 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
   adapter.unusable = missing_feature(adapter);
 
   const auto families = enumerate<VkQueueFamilyProperties>(instance->vk.GetPhysicalDeviceQueueFamilyProperties, handle);
-  const auto compute =
-      std::ranges::find_if(families, [](auto& family) { return family.queueFlags & VK_QUEUE_COMPUTE_BIT; });
+  const VkQueueFlags work = VK_QUEUE_COMPUTE_BIT | (instance->needs().graphics ? VK_QUEUE_GRAPHICS_BIT : 0);
+  const auto compute = std::ranges::find_if(families, [&](auto& family) { return (family.queueFlags & work) == work; });
   if (compute == families.end()) {
-    adapter.unusable = "it has no compute queue";
+    adapter.unusable = instance->needs().graphics ? "it has no graphics queue" : "it has no compute queue";
   } else {
     adapter.queue_family = compute - families.begin();
     adapter.has_timestamps = compute->timestampValidBits > 0;
@@ -53,11 +57,11 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
   return adapter;
 }
 
-void add_adapters(Survey& survey, Drivers drivers, bool validate) {
+void add_adapters(Survey& survey, Drivers drivers, const Needs& needs) {
   const bool bundled = drivers == Drivers::bundled;
   const std::size_t before = survey.adapters.size();
   try {
-    const auto instance = std::make_shared<Instance>(drivers, validate);
+    const auto instance = std::make_shared<Instance>(drivers, needs);
     for (auto* handle : enumerate<VkPhysicalDevice>(instance->vk.EnumeratePhysicalDevices, instance->handle())) {
       Adapter adapter = inspect(instance, handle);
       if (bundled && !adapter.driver.contains("Mesa " TRIPOD_LAVAPIPE_VERSION)) {
@@ -86,18 +90,19 @@ bool matches(const Adapter& adapter, std::size_t index, std::string_view choice)
 
 Survey survey_adapters(bool validate) {
   Survey survey;
-  for (const Drivers drivers : {Drivers::system, Drivers::bundled}) add_adapters(survey, drivers, validate);
+  for (const Drivers drivers : {Drivers::system, Drivers::bundled})
+    add_adapters(survey, drivers, {.validate = validate});
   return survey;
 }
 
-Adapter choose_adapter(std::string_view choice, bool validate, std::vector<std::string>& passed_over) {
+Adapter choose_adapter(std::string_view choice, const Needs& needs, std::vector<std::string>& passed_over) {
   Survey survey;
   std::size_t index = 0;
   std::string seen;
   // Each kind of driver is slow to load, so it is loaded only if it could be the answer.
   for (const Drivers drivers : {Drivers::system, Drivers::bundled}) {
     if (choice == (drivers == Drivers::system ? "software" : "gpu")) continue;
-    add_adapters(survey, drivers, validate);
+    add_adapters(survey, drivers, needs);
     for (; index < survey.adapters.size(); ++index) {
       const Adapter& adapter = survey.adapters[index];
       if (!matches(adapter, index, choice)) {

@@ -32,6 +32,6 @@ Survey survey_adapters(bool validate = false);
 
 /// `choice` is "auto", "gpu", "software", an index into the survey or part of a name. Only "auto" falls through.
 /// GPUs that were passed over are added to `passed_over`, with the reason.
-Adapter choose_adapter(std::string_view choice, bool validate, std::vector<std::string>& passed_over);
+Adapter choose_adapter(std::string_view choice, const Needs& needs, std::vector<std::string>& passed_over);
 
 }  // namespace tripod::gpu

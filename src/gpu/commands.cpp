@@ -15,27 +15,21 @@ constexpr std::uint32_t max_timestamps = 1024;
 
 }  // namespace
 
-Commands::Commands(Device& device) : device_(device) {
-  const Api& vk = device.vk();
-  pool_ = device.create(vk.CreateCommandPool, vk.DestroyCommandPool,
-                        {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                         .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
-                         .queueFamilyIndex = device.adapter().queue_family});
-  fence_ = device.create(vk.CreateFence, vk.DestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
-  const VkCommandBufferAllocateInfo info{
-      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = pool_.get(), .commandBufferCount = 1};
-  check(vk.AllocateCommandBuffers(device.handle(), &info, &buffer_), "allocate a command buffer");
-}
+Commands::Commands(Device& device)
+    : device_(device),
+      list_(device.create_command_list()),
+      fence_(device.create(device.vk().CreateFence, device.vk().DestroyFence,
+                           {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO})) {}
 
 VkCommandBuffer Commands::recording() {
-  if (recording_) return buffer_;
+  if (recording_) return list_.buffer;
   if (device_.abandoned()) fail(ErrorCode::device, "the device is still busy with work that timed out");
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  check(device_.vk().BeginCommandBuffer(buffer_, &info), "record commands");
+  check(device_.vk().BeginCommandBuffer(list_.buffer, &info), "record commands");
   recording_ = true;
   timestamp();
-  return buffer_;
+  return list_.buffer;
 }
 
 std::uint64_t Commands::stage(Bytes bytes) {
@@ -56,7 +50,7 @@ void Commands::bind(const Pipeline& pipeline, Bytes parameters) {
   } else {
     device_.vk().CmdBindPipeline(recording(), VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
   }
-  device_.vk().CmdPushConstants(buffer_, device_.layout(), stage, 0, sizeof address, &address);
+  device_.vk().CmdPushConstants(list_.buffer, device_.layout(), stage, 0, sizeof address, &address);
 }
 
 void Commands::fill(const Buffer& target, std::uint32_t word, std::size_t size) {
@@ -66,6 +60,12 @@ void Commands::fill(const Buffer& target, std::uint32_t word, std::size_t size) 
 void Commands::copy(const Buffer& source, const Buffer& target, std::size_t size, std::size_t target_offset) {
   const VkBufferCopy region{.dstOffset = target_offset, .size = size};
   device_.vk().CmdCopyBuffer(recording(), source.handle.get(), target.handle.get(), 1, &region);
+}
+
+void Commands::copy(const Image& source, const Buffer& target) {
+  const VkBufferImageCopy region = packed_rows(source.size);
+  device_.vk().CmdCopyImageToBuffer(recording(), source.handle.get(), VK_IMAGE_LAYOUT_GENERAL, target.handle.get(), 1,
+                                    &region);
 }
 
 void Commands::barrier() {
@@ -83,14 +83,13 @@ void Commands::flush() {
   barrier();
   timestamp();
   recording_ = false;
-  check(vk.EndCommandBuffer(buffer_), "record commands");
+  check(vk.EndCommandBuffer(list_.buffer), "record commands");
   const VkSubmitInfo submit{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &buffer_};
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &list_.buffer};
   check(vk.QueueSubmit(device_.queue(), 1, &submit, fence_.get()), "submit work");
   wait();
   collect_timings();
-  check(vk.ResetCommandPool(device_.handle(), pool_.get(), 0), "reset commands");
-  staging_used_ = 0;
+  discard();
   device_.adapter().instance->check_validation();
 }
 
@@ -98,6 +97,13 @@ void Commands::end_frame() {
   flush();
   scratch_used_ = 0;
   device_.free_dropped_buffers();
+}
+
+void Commands::discard() {
+  recording_ = false;
+  stamped_.clear();
+  staging_used_ = 0;
+  check(device_.vk().ResetCommandPool(device_.handle(), list_.pool.get(), 0), "reset commands");
 }
 
 void Commands::wait() {
@@ -171,8 +177,8 @@ void Commands::timestamp() {
                                .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                .queryCount = max_timestamps});
   }
-  vk.CmdResetQueryPool(buffer_, queries_.get(), stamped_.size(), 1);
-  vk.CmdWriteTimestamp(buffer_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_.get(), stamped_.size());
+  vk.CmdResetQueryPool(list_.buffer, queries_.get(), stamped_.size(), 1);
+  vk.CmdWriteTimestamp(list_.buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_.get(), stamped_.size());
   stamped_.push_back(label_);
 }
 

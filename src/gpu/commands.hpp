@@ -24,6 +24,8 @@ class Commands {
   explicit Commands(Device& device);
 
   Device& device() const { return device_; }
+  /// The open command buffer, for commands that have no method here.
+  VkCommandBuffer recording();
 
   /// Copies bytes to where shaders can read them until end_frame(), and returns their address.
   std::uint64_t stage(Bytes bytes);
@@ -35,16 +37,20 @@ class Commands {
   template <class Parameters>
   void dispatch(const Pipeline& pipeline, const Parameters& parameters, std::array<std::uint32_t, 2> groups) {
     bind(pipeline, std::as_bytes(std::span(&parameters, 1)));
-    device_.vk().CmdDispatch(buffer_, groups[0], groups[1], 1);
+    device_.vk().CmdDispatch(list_.buffer, groups[0], groups[1], 1);
   }
   void fill(const Buffer& target, std::uint32_t word, std::size_t size);
   void copy(const Buffer& source, const Buffer& target, std::size_t size, std::size_t target_offset = 0);
+  /// The image is in the general layout; its rows are packed tightly.
+  void copy(const Image& source, const Buffer& target);
   /// What follows sees all that went before.
   void barrier();
   /// Runs what was recorded and waits; the host then sees the results. Past the deadline it throws.
   void flush();
   /// Flushes, then takes back staged bytes and dropped buffers.
   void end_frame();
+  /// Forgets what was recorded since the last flush.
+  void discard();
 
   Buffer create_zeroed(std::size_t size);
   /// A buffer with these contents, ready for the next command. Page-aligned bytes cost the software device no copy.
@@ -66,16 +72,14 @@ class Commands {
   std::vector<Timing> take_timings() { return std::exchange(timings_, {}); }
 
  private:
-  VkCommandBuffer recording();
   void bind(const Pipeline& pipeline, Bytes parameters);
   void timestamp();
   void wait();
   void collect_timings();
 
   Device& device_;
-  Owned<VkCommandPool> pool_;
+  CommandList list_;
   Owned<VkFence> fence_;
-  VkCommandBuffer buffer_ = nullptr;
   bool recording_ = false;
   Deadline deadline_ = Deadline::max();
   Buffer scratch_;

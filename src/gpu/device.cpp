@@ -1,7 +1,6 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include "base/cache.hpp"
 #include "base/error.hpp"
@@ -28,23 +27,31 @@ Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
                                       .queueFamilyIndex = adapter_.queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
-  const VkPhysicalDeviceFeatures core{.shaderInt64 = VK_TRUE};
+  const Needs& needs = adapter_.instance->needs();
+  const bool presents = !needs.surface.empty();
+  const VkPhysicalDeviceFeatures core{.shaderStorageImageWriteWithoutFormat = presents, .shaderInt64 = VK_TRUE};
   VkPhysicalDeviceShaderObjectFeaturesEXT shader_objects{
       .sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_OBJECT_FEATURES_EXT, .shaderObject = VK_TRUE};
-  const VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                             .pNext = adapter_.software ? &shader_objects : nullptr,
-                                             .shaderBufferInt64Atomics = VK_TRUE,
-                                             .scalarBlockLayout = VK_TRUE,
-                                             .bufferDeviceAddress = VK_TRUE};
-  const std::array software_extensions{VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, VK_EXT_SHADER_OBJECT_EXTENSION_NAME};
-  const VkDeviceCreateInfo info{
-      .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-      .pNext = &v12,
-      .queueCreateInfoCount = 1,
-      .pQueueCreateInfos = &queue,
-      .enabledExtensionCount = adapter_.software ? std::uint32_t{software_extensions.size()} : 0U,
-      .ppEnabledExtensionNames = software_extensions.data(),
-      .pEnabledFeatures = &core};
+  VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
+                                       .pNext = adapter_.software ? &shader_objects : nullptr,
+                                       .shaderBufferInt64Atomics = VK_TRUE,
+                                       .scalarBlockLayout = VK_TRUE,
+                                       .bufferDeviceAddress = VK_TRUE};
+  VkPhysicalDeviceVulkan13Features v13{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
+                                       .pNext = v12.pNext,
+                                       .synchronization2 = VK_TRUE,
+                                       .dynamicRendering = VK_TRUE};
+  if (needs.graphics) v12.pNext = &v13;
+  std::vector<const char*> extensions;
+  if (adapter_.software) extensions = {VK_EXT_EXTERNAL_MEMORY_HOST_EXTENSION_NAME, VK_EXT_SHADER_OBJECT_EXTENSION_NAME};
+  if (presents) extensions.push_back(VK_KHR_SWAPCHAIN_EXTENSION_NAME);
+  const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = &v12,
+                                .queueCreateInfoCount = 1,
+                                .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = static_cast<std::uint32_t>(extensions.size()),
+                                .ppEnabledExtensionNames = extensions.data(),
+                                .pEnabledFeatures = &core};
   VkDevice device = nullptr;
   check(vk().CreateDevice(adapter_.handle, &info, nullptr, &device), "open the device");
   handle_.reset(device, [this](VkDevice dropped) {
@@ -77,6 +84,17 @@ std::uint32_t Device::memory_type(std::uint32_t allowed, Memory memory) const {
   fail(ErrorCode::device, "{} has no suitable kind of memory", adapter_.name);
 }
 
+Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, Memory memory, const void* next) {
+  const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
+                                        .pNext = next,
+                                        .allocationSize = needs.size,
+                                        .memoryTypeIndex = memory_type(needs.memoryTypeBits, memory)};
+  VkDeviceMemory storage = nullptr;
+  check(vk().AllocateMemory(handle(), &allocation, nullptr, &storage),
+        std::format("allocate {} MiB", needs.size >> 20).c_str());
+  return own(storage, vk().FreeMemory);
+}
+
 Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
   const std::size_t padded = (size + page_size - 1) / page_size * page_size;
   const VkExternalMemoryBufferCreateInfo external{.sType = VK_STRUCTURE_TYPE_EXTERNAL_MEMORY_BUFFER_CREATE_INFO,
@@ -98,14 +116,8 @@ Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
   const VkMemoryAllocateFlagsInfo flags{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                         .pNext = host ? &import : nullptr,
                                         .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
-  const VkMemoryAllocateInfo allocation{.sType = VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO,
-                                        .pNext = &flags,
-                                        .allocationSize = needs.size,
-                                        .memoryTypeIndex = memory_type(needs.memoryTypeBits, memory)};
-  VkDeviceMemory storage = nullptr;
-  check(vk().AllocateMemory(handle(), &allocation, nullptr, &storage),
-        std::format("allocate {} MiB", size >> 20).c_str());
-  parts->memory = own(storage, vk().FreeMemory);
+  parts->memory = allocate(needs, memory, &flags);
+  VkDeviceMemory storage = parts->memory.get();
   check(vk().BindBufferMemory(handle(), buffer, storage, 0), "bind memory");
 
   void* mapped = nullptr;
@@ -127,6 +139,51 @@ Buffer Device::create_buffer(std::size_t size, Memory memory) {
 }
 
 Buffer Device::import_buffer(const Blob& bytes) { return make_buffer(bytes.size(), Memory::device, &bytes); }
+
+Image Device::create_image(VkExtent2D size) {
+  Image image{.size = size};
+  image.handle = create(vk().CreateImage, vk().DestroyImage,
+                        {.sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+                         .imageType = VK_IMAGE_TYPE_2D,
+                         .format = Image::format,
+                         .extent = {size.width, size.height, 1},
+                         .mipLevels = 1,
+                         .arrayLayers = 1,
+                         .samples = VK_SAMPLE_COUNT_1_BIT,
+                         .usage = VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT | VK_IMAGE_USAGE_STORAGE_BIT |
+                                  VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT});
+  VkMemoryRequirements needs{};
+  vk().GetImageMemoryRequirements(handle(), image.handle.get(), &needs);
+  image.memory = allocate(needs, Memory::device, nullptr);
+  check(vk().BindImageMemory(handle(), image.handle.get(), image.memory.get(), 0), "bind memory");
+  image.view = create_view(image.handle.get(), Image::format);
+  return image;
+}
+
+Owned<VkImageView> Device::create_view(VkImage image, VkFormat format) {
+  return create(vk().CreateImageView, vk().DestroyImageView,
+                {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                 .image = image,
+                 .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                 .format = format,
+                 .subresourceRange = whole_image});
+}
+
+CommandList Device::create_command_list() {
+  CommandList list{create(vk().CreateCommandPool, vk().DestroyCommandPool,
+                          {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                           .flags = VK_COMMAND_POOL_CREATE_TRANSIENT_BIT,
+                           .queueFamilyIndex = adapter_.queue_family})};
+  const VkCommandBufferAllocateInfo info{
+      .sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandPool = list.pool.get(), .commandBufferCount = 1};
+  check(vk().AllocateCommandBuffers(handle(), &info, &list.buffer), "allocate a command buffer");
+  return list;
+}
+
+void Device::wait_idle() {
+  ++idle_waits_;
+  if (!abandoned_ && vk().QueueWaitIdle(queue_) != VK_SUCCESS) abandon();
+}
 
 void Device::free_dropped_buffers() {
   const std::scoped_lock lock(mutex_);
@@ -164,6 +221,10 @@ Pipeline Device::create_pipeline(Bytes spirv) {
     });
     return {.shader = create_shader(VK_SHADER_CODE_TYPE_BINARY_EXT, binary)};
   }
+  return {create_pipeline(spirv, layout())};
+}
+
+Owned<VkPipeline> Device::create_pipeline(Bytes spirv, VkPipelineLayout layout) {
   const auto module = create(vk().CreateShaderModule, vk().DestroyShaderModule,
                              {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                               .codeSize = spirv.size(),
@@ -173,10 +234,10 @@ Pipeline Device::create_pipeline(Bytes spirv) {
                                                    .stage = VK_SHADER_STAGE_COMPUTE_BIT,
                                                    .module = module.get(),
                                                    .pName = "main"},
-                                         .layout = layout()};
+                                         .layout = layout};
   VkPipeline pipeline = nullptr;
   check(vk().CreateComputePipelines(handle(), nullptr, 1, &info, nullptr, &pipeline), "create a pipeline");
-  return {own(pipeline, vk().DestroyPipeline)};
+  return own(pipeline, vk().DestroyPipeline);
 }
 
 }  // namespace tripod::gpu

@@ -23,6 +23,22 @@ struct Buffer {
   std::byte* mapped = nullptr;  ///< Null for Memory::device.
 };
 
+/// An RGBA8 image that can be drawn into, copied, and read by a shader. Copies share it.
+struct Image {
+  Owned<VkDeviceMemory> memory;
+  Owned<VkImage> handle;
+  Owned<VkImageView> view;
+  VkExtent2D size{};
+
+  static constexpr VkFormat format = VK_FORMAT_R8G8B8A8_UNORM;
+};
+
+/// A command buffer, and the pool that resets it.
+struct CommandList {
+  Owned<VkCommandPool> pool;
+  VkCommandBuffer buffer = nullptr;
+};
+
 /// Has one of the two.
 struct Pipeline {
   Owned<VkPipeline> handle;
@@ -49,6 +65,15 @@ class Device {
   Buffer import_buffer(const Blob& bytes);
   /// A compute shader whose one push constant is the address of its parameters.
   Pipeline create_pipeline(Bytes spirv);
+  /// A compute shader with a layout of its own.
+  Owned<VkPipeline> create_pipeline(Bytes spirv, VkPipelineLayout layout);
+  Image create_image(VkExtent2D size);
+  Owned<VkImageView> create_view(VkImage image, VkFormat format);
+  CommandList create_command_list();
+
+  /// Waits for all that was submitted or presented. Frames wait on fences instead, as idle_waits() can show.
+  void wait_idle();
+  std::uint64_t idle_waits() const { return idle_waits_; }
 
   /// A dropped buffer may still be named by recorded commands, so it lives until this is called on an idle queue.
   void free_dropped_buffers();
@@ -72,12 +97,14 @@ class Device {
               if (!abandoned_) destroy(handle(), dropped, nullptr);
             }};
   }
+  Owned<VkDeviceMemory> allocate(const VkMemoryRequirements& needs, Memory memory, const void* next);
   Buffer make_buffer(std::size_t size, Memory memory, const Blob* host);
   Owned<VkShaderEXT> create_shader(VkShaderCodeTypeEXT type, Bytes code);
   std::uint32_t memory_type(std::uint32_t allowed, Memory memory) const;
 
   Adapter adapter_;
   bool abandoned_ = false;
+  std::uint64_t idle_waits_ = 0;
   Owned<VkDevice> handle_;
   VkQueue queue_ = nullptr;
   VkPhysicalDeviceMemoryProperties memory_{};

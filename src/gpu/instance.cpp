@@ -16,11 +16,12 @@ PFN_vkGetInstanceProcAddrLUNARG open_bundled_driver() {
 
 }  // namespace
 
-Instance::Instance(Drivers drivers, bool validate) {
+Instance::Instance(Drivers drivers, Needs needs) : needs_(std::move(needs)) {
   const VkApplicationInfo application{
       .sType = VK_STRUCTURE_TYPE_APPLICATION_INFO, .pApplicationName = "tripod", .apiVersion = VK_API_VERSION_1_3};
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
   std::vector<const char*> extensions;
+  if (!needs_.surface.empty()) extensions = {VK_KHR_SURFACE_EXTENSION_NAME, needs_.surface.c_str()};
 
   VkDirectDriverLoadingInfoLUNARG driver{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_INFO_LUNARG};
   const VkDirectDriverLoadingListLUNARG only_driver{.sType = VK_STRUCTURE_TYPE_DIRECT_DRIVER_LOADING_LIST_LUNARG,
@@ -40,7 +41,7 @@ Instance::Instance(Drivers drivers, bool validate) {
                                               .pNext = info.pNext,
                                               .settingCount = 1,
                                               .pSettings = &synchronisation};
-  if (validate) {
+  if (needs_.validate) {
     extensions.insert(extensions.end(), {VK_EXT_DEBUG_UTILS_EXTENSION_NAME, VK_EXT_LAYER_SETTINGS_EXTENSION_NAME});
     info.pNext = &settings;
     info.enabledLayerCount = 1;
@@ -51,12 +52,12 @@ Instance::Instance(Drivers drivers, bool validate) {
 
   const auto get_proc = loader().get_proc;
   check(reinterpret_cast<PFN_vkCreateInstance>(get_proc(nullptr, "vkCreateInstance"))(&info, nullptr, &handle_),
-        "start Vulkan");
+        (needs_.surface.empty() ? "start Vulkan" : "start Vulkan with " + needs_.surface).c_str());
 #define TRIPOD_LOAD(name) vk.name = reinterpret_cast<PFN_vk##name>(get_proc(handle_, "vk" #name));
   TRIPOD_VULKAN_FUNCTIONS(TRIPOD_LOAD)
 #undef TRIPOD_LOAD
 
-  if (validate) {
+  if (needs_.validate) {
     const VkDebugUtilsMessengerCreateInfoEXT messenger{.sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
                                                        .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
                                                        .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,

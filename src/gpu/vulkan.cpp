@@ -18,6 +18,8 @@ std::string describe(VkResult result) {
     case VK_ERROR_INITIALIZATION_FAILED: return "the driver failed to initialise";
     case VK_ERROR_INCOMPATIBLE_DRIVER: return "no Vulkan driver is installed";
     case VK_ERROR_LAYER_NOT_PRESENT: return "the validation layers are not installed";
+    case VK_ERROR_EXTENSION_NOT_PRESENT: return "the driver lacks an extension that is needed";
+    case VK_ERROR_SURFACE_LOST_KHR: return "the window was lost";
     default: return std::format("Vulkan error {}", static_cast<int>(result));
   }
 }
@@ -54,6 +56,23 @@ Loader open_loader() {
 
 void check(VkResult result, const char* action) {
   if (result < 0) fail(ErrorCode::device, "cannot {}: {}", action, describe(result));
+}
+
+void transition(const Api& vk, VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to) {
+  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
+                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
+                               .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
+  const VkImageMemoryBarrier layout{.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                    .srcAccessMask = memory.srcAccessMask,
+                                    .dstAccessMask = memory.dstAccessMask,
+                                    .oldLayout = from,
+                                    .newLayout = to,
+                                    .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                    .image = image,
+                                    .subresourceRange = whole_image};
+  const VkPipelineStageFlags all = VK_PIPELINE_STAGE_ALL_COMMANDS_BIT;
+  vk.CmdPipelineBarrier(commands, all, all, 0, 1, &memory, 0, nullptr, 1, &layout);
 }
 
 const Loader& loader() {

@@ -23,7 +23,15 @@
   F(BeginCommandBuffer) F(EndCommandBuffer) F(CreateFence) F(DestroyFence) F(WaitForFences) F(ResetFences) \
   F(CreateQueryPool) F(DestroyQueryPool) F(GetQueryPoolResults) F(CmdResetQueryPool) F(CmdWriteTimestamp) \
   F(CmdBindPipeline) F(CmdPushConstants) F(CmdDispatch) F(CmdPipelineBarrier) \
-  F(CmdFillBuffer) F(CmdCopyBuffer)
+  F(CmdFillBuffer) F(CmdCopyBuffer) \
+  F(CreateImage) F(DestroyImage) F(GetImageMemoryRequirements) F(BindImageMemory) F(CreateImageView) F(DestroyImageView) \
+  F(CmdClearColorImage) F(CmdCopyImageToBuffer) F(CmdCopyBufferToImage) \
+  F(CreateDescriptorSetLayout) F(DestroyDescriptorSetLayout) F(CreateDescriptorPool) F(DestroyDescriptorPool) \
+  F(AllocateDescriptorSets) F(UpdateDescriptorSets) F(CmdBindDescriptorSets) \
+  F(DestroySurfaceKHR) F(GetPhysicalDeviceSurfaceSupportKHR) F(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
+  F(GetPhysicalDeviceSurfaceFormatsKHR) F(GetPhysicalDeviceFormatProperties) \
+  F(CreateSwapchainKHR) F(DestroySwapchainKHR) F(GetSwapchainImagesKHR) F(AcquireNextImageKHR) F(QueuePresentKHR) \
+  F(CreateSemaphore) F(DestroySemaphore) F(QueueWaitIdle)
 // clang-format on
 
 namespace tripod::gpu {
@@ -41,6 +49,16 @@ using Owned = std::shared_ptr<std::remove_pointer_t<Handle>>;
 
 /// Throws a device Error that names `action` unless the result is a success.
 void check(VkResult result, const char* action);
+
+inline constexpr VkImageSubresourceRange whole_image{VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+/// Between the top left of an image and a buffer of tightly packed rows.
+inline VkBufferImageCopy packed_rows(VkExtent2D size) {
+  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1}, .imageExtent = {size.width, size.height, 1}};
+}
+
+/// Changes an image's layout. Every command after this sees all that those before it wrote, there or anywhere else.
+void transition(const Api& vk, VkCommandBuffer commands, VkImage image, VkImageLayout from, VkImageLayout to);
 
 /// Vulkan's count-then-fill idiom.
 template <class T, class Function, class... Args>

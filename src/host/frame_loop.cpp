@@ -5,10 +5,12 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "host/studio.hpp"
 
 namespace tripod::host {
 namespace {
 
+using Form = render::Output::Form;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
@@ -37,48 +39,57 @@ void hold_to_limit(Clock::time_point frame_start, double frames_a_second, Deadli
 
 }  // namespace
 
-FrameLoop::FrameLoop(const Request& request, Purpose purpose, Resources& resources, const Observer& observer,
+FrameLoop::FrameLoop(Request request, Purpose purpose, Resources& resources, const Observer& observer,
                      Deadline deadline, std::optional<std::uint32_t> settled_at)
-    : observer_(observer),
+    : request_(std::move(request)),
+      resources_(resources),
+      observer_(observer),
       purpose_(purpose),
       deadline_(deadline),
-      stage_(request, resources, deadline),
+      stage_(request_, resources, deadline),
       settings_(stage_.settings()),
       strip_(settled_at ? Strip{*settled_at - 1, *settled_at - 1} : settings_.strip),
       report_{.device = {.name = "none", .kind = "null", .driver = "none"},
               .frames = settled_at.value_or(settings_.frames)},
       may_warn_unsettled_(!settled_at) {
-  if (settings_.step == 0 && purpose != Purpose::run)
+  if (settings_.step == 0 && purpose != Purpose::run && purpose != Purpose::view)
     fail("--fixed-step 0 follows the wall clock, which a capture cannot; give a step above 0");
   if (purpose == Purpose::capture) {
-    writer_.emplace(request, settings_, stage_.files(), observer);
+    writer_.emplace(request_, settings_, stage_.files(), observer);
+  } else if (purpose == Purpose::view) {
+    prepare_to_view();
   } else if (purpose != Purpose::run) {
     settling_.emplace(settings_.settle_tolerance);
     report_.frames = std::bit_floor(settings_.frames > 1 ? settings_.frames : settings_.max_frames);
   }
-  open_device(resources);
-  instruments_.emplace(stage_, studio_.has_value());
-  if (studio_) studio_->engine().renderer.commands().set_profiling(instruments_->time_passes());
+  open_device();
+  instruments_.emplace(stage_, source_ && !request_.painter, purpose == Purpose::view);
+  if (source_) set_timing(false);
   for (const std::string& message : stage_.scene().warnings) warn(message);
 }
 
-void FrameLoop::open_device(Resources& resources) {
+void FrameLoop::set_timing(bool on) { engine().renderer.commands().set_profiling(on || instruments_->time_passes()); }
+
+void FrameLoop::open_device() {
   const bool may_do_without = purpose_ == Purpose::run && std::ranges::contains(settings_.backends, Backend::null);
   if (may_do_without && settings_.backends.front() == Backend::null) return;
   if (may_do_without) {
     try {
-      resources.open_engine(settings_);
-      resources.engine();
+      resources_.open_engine(settings_, {.graphics = bool(request_.painter)});
+      resources_.engine();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::device) throw;
       return warn(std::format("running on the null backend, with no device: {}", error.what()));
     }
   }
-  const Engine& engine = studio_.emplace(stage_, resources, deadline_).engine();
-  report_.device = engine.info();
-  if (observer_.log)
-    observer_.log(std::format("device: {} ({}, {})", report_.device.name, report_.device.kind, report_.device.driver));
-  for (const std::string& message : engine.passed_over) warn(message);
+  source_ = request_.painter ? set_up_easel(request_, stage_, resources_, deadline_)
+                             : std::make_unique<Studio>(stage_, resources_, deadline_);
+  report_.device = engine().info();
+  if (observer_.log) {
+    observer_.log(std::format("device: {} ({}, {}){}", report_.device.name, report_.device.kind, report_.device.driver,
+                              report_.profile.empty() ? "" : ", profile: " + report_.profile));
+  }
+  for (const std::string& message : engine().passed_over) warn(message);
 }
 
 void FrameLoop::warn(const std::string& message) {
@@ -88,7 +99,7 @@ void FrameLoop::warn(const std::string& message) {
 }
 
 std::optional<std::uint32_t> FrameLoop::next_wanted(std::uint32_t from) const {
-  if (purpose_ == Purpose::run || from >= report_.frames) return std::nullopt;
+  if ((!writer_ && !settling_) || from >= report_.frames) return std::nullopt;
   if (settling_) return std::bit_ceil(from + 1) - 1;
   const auto& [first, last, stride] = strip_;
   const std::uint64_t next = from <= first ? first : first + (std::uint64_t{from - first - 1} / stride + 1) * stride;
@@ -96,7 +107,8 @@ std::optional<std::uint32_t> FrameLoop::next_wanted(std::uint32_t from) const {
 }
 
 bool FrameLoop::renders_every_frame() const {
-  return purpose_ == Purpose::run || settings_.frame_limit || instruments_->watch_every_frame();
+  return purpose_ == Purpose::run || purpose_ == Purpose::view || request_.painter || settings_.frame_limit ||
+         instruments_->watch_every_frame();
 }
 
 std::uint32_t FrameLoop::frame_after(std::uint32_t frame) const {
@@ -108,17 +120,29 @@ std::uint32_t FrameLoop::frame_after(std::uint32_t frame) const {
 }
 
 Report FrameLoop::run() && {
-  const Clock::time_point start = Clock::now();
-  for (std::uint32_t frame = 0, next = 0; frame < report_.frames; frame = next) {
-    const Clock::time_point now = frame == 0 ? start : Clock::now();
-    run_frame(frame, settings_.step > 0 ? frame * settings_.step : Seconds(now - start).count());
-    if (settings_.frame_limit) hold_to_limit(now, *settings_.frame_limit, deadline_);
-    if (Clock::now() >= deadline_) fail(ErrorCode::device, "timed out at frame {}", frame);
-    if (purpose_ == Purpose::settle && settling_->is_convincing()) report_.frames = frame + 1;
-    next = frame_after(frame);
-    if (observer_.progress) observer_.progress(next, report_.frames);
-  }
-  if (writer_) report_.captures = writer_->finish();
+  while (!done()) advance();
+  return std::move(*this).finish();
+}
+
+void FrameLoop::check_deadline() const {
+  if (Clock::now() >= deadline_) fail(ErrorCode::device, "timed out at frame {}", next_);
+}
+
+void FrameLoop::advance(const Show& show) {
+  const std::uint32_t frame = next_;
+  const Clock::time_point now = Clock::now(), before = std::exchange(tick_, now);
+  if (frame > 0) wall_time_ += Seconds(now - before).count();
+  run_frame(frame, settings_.step > 0 ? frame * settings_.step : wall_time_, show);
+  if (settings_.frame_limit) hold_to_limit(now, *settings_.frame_limit, deadline_);
+  check_deadline();
+  if (purpose_ == Purpose::settle && settling_->is_convincing()) report_.frames = frame + 1;
+  next_ = frame_after(frame);
+  if (observer_.progress) observer_.progress(next_, report_.frames);
+}
+
+Report FrameLoop::finish() && {
+  if (purpose_ == Purpose::view) finish_viewing();
+  if (writer_) report_.captures.append_range(writer_->finish());
   instruments_->finish(report_);
   judge();
   return std::move(report_);
@@ -131,13 +155,14 @@ std::set<std::string> FrameLoop::capture_names(const Moment& moment) {
   std::ranges::for_each(pending.requested, check_capture_name);
   std::set<std::string> names;
   if (writer_) names.insert_range(pending.requested);
-  if (purpose_ == Purpose::run && !pending.requested.empty())
-    warn("request_capture is ignored: a run takes no pictures");
+  if (!writer_ && !settling_ && !pending.requested.empty())
+    warn(purpose_ == Purpose::run ? "request_capture is ignored: a run takes no pictures"
+                                  : "request_capture is ignored without -o");
   if (wants(moment.frame)) names.emplace();
   return names;
 }
 
-void FrameLoop::run_frame(std::uint32_t frame, double time) {
+void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   const Clock::time_point start = Clock::now();
   const Moment moment = stage_.step(frame, time);
   for (const std::string& message : graph::check(moment.declared, stage_.selection()).messages()) warn(message);
@@ -145,25 +170,46 @@ void FrameLoop::run_frame(std::uint32_t frame, double time) {
   has_history_ = stage_.temporal_effects().any() || graph::has_history(planned);
   const std::set<std::string> names = capture_names(moment);
   if (names.empty() && !has_history_ && !renders_every_frame()) {
-    if (takes_requests() || wants(frame + 1)) studio_->pass_over(moment);
+    if (takes_requests() || wants(frame + 1)) source_->pass_over(moment);
     return;
   }
 
   const std::size_t passes = planned.cameras.size() + planned.dispatches.size() + planned.queue.size();
   render::FrameResult result;
-  if (studio_) {
-    using Form = render::Output::Form;
-    const Form form = names.empty() ? Form::unread : writer_ ? writer_->form() : Form::picture;
-    std::vector<render::Output> outputs;
-    for (const std::optional<graph::View>& view : stage_.views()) {
-      if (form != Form::unread || renders_every_frame()) outputs.push_back({view, form});
-    }
-    result = studio_->render(moment, std::move(planned), std::move(outputs));
+  if (source_) {
+    result = draw(moment, std::move(planned), form_for(!names.empty()));
     result.counters["frames_rendered"] = 1;
   }
   result.counters["passes_scheduled"] = passes;
+  if (!names.empty()) fetch(result.pictures, result.counters);
+  if (show) {
+    std::tie(moment_, shown_) = std::tie(moment, result);
+    show(result);
+  }
   instruments_->record(moment, result, 1000 * Seconds(Clock::now() - start).count(), report_);
   if (!names.empty()) take_pictures(frame, names, result);
+}
+
+Form FrameLoop::form_for(bool wanted) const {
+  if (purpose_ == Purpose::view)
+    return report_.profile == name_of(PresentProfile::direct) ? Form::resident : Form::picture;
+  return !wanted ? Form::unread : writer_ ? writer_->form() : Form::picture;
+}
+
+render::FrameResult FrameLoop::draw(const Moment& moment, graph::Frame planned, Form form) {
+  std::vector<render::Output> outputs;
+  for (const std::optional<graph::View>& view : stage_.views()) {
+    if (form != Form::unread || renders_every_frame()) outputs.push_back({view, form});
+  }
+  return source_->render(moment, std::move(planned), std::move(outputs));
+}
+
+void FrameLoop::fetch(std::vector<render::Picture>& pictures, render::Counters& counters) {
+  for (render::Picture& picture : pictures) {
+    if (!picture.pixels.empty()) continue;
+    engine().renderer.read_back(picture);
+    ++counters["readbacks"];
+  }
 }
 
 void FrameLoop::take_pictures(std::uint32_t frame, const std::set<std::string>& names,
@@ -201,13 +247,13 @@ void FrameLoop::judge() {
   const auto shines = [](const scene::Material& material) {
     return material.unlit || material.emissive != glm::vec3(0);
   };
-  if (studio_ && settings_.environment == "none" && stage_.selection().wants(0) &&
+  if (source_ && !request_.painter && settings_.environment == "none" && stage_.selection().wants(0) &&
       stage_.model().on_device->lights().empty() && std::ranges::none_of(stage_.scene().materials, shines)) {
     warn("nothing lights the scene: it has no lights, and --env is none");
   }
   if (settling_) report_.convergence = settling_->result();
   if (settling_ && !report_.failure) report_.failure = settling_->failure();
-  if (report_.failure || saw_something_ || settings_.allow_empty || purpose_ == Purpose::run) return;
+  if (report_.failure || saw_something_ || settings_.allow_empty || (!writer_ && !settling_)) return;
   report_.failure.emplace(ErrorCode::empty_view, std::format("nothing is in view: {} (--allow-empty accepts this)",
                                                              why_nothing_is_in_view(stage_.bounds())));
 }

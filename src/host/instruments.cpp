@@ -26,11 +26,11 @@ CameraReport camera_report(const scene::Viewpoint& view, const glm::ivec2& size)
           std::bit_cast<std::array<double, 16>>(scene::view_projection(view, size))};
 }
 
-Instruments::Instruments(Stage& stage, bool has_device)
+Instruments::Instruments(Stage& stage, bool has_device, bool has_window)
     : stage_(stage),
       settings_(stage.settings()),
       time_passes_(settings_.gpu_profile || std::ranges::any_of(settings_.traces, is_timeline)),
-      ledger_(stage, has_device) {
+      ledger_(stage, has_device, has_window) {
   if (!stage.has_scripts()) ledger_.check_names(settings_.assertions);
   if (!settings_.recording.empty()) check_not_an_input(settings_.recording, stage.files());
   for (const std::string& path : std::set(std::from_range, settings_.traces)) {
@@ -48,7 +48,7 @@ void Instruments::record(const Moment& moment, const render::FrameResult& result
   report.camera = camera_report(moment.view, settings_.size);
   report.overlaps = overlaps_of(result, stage_.scene());
   if (result.exposure) report.exposure = result.exposure->stops;
-  profile_.add_frame(result.timings);
+  if (time_passes_) profile_.add_frame(result.timings);
   const TraceRow row{.frame = moment.frame,
                      .time = moment.time,
                      .camera = report.camera,
@@ -56,7 +56,7 @@ void Instruments::record(const Moment& moment, const render::FrameResult& result
                      .counters = ledger_.add_frame(result.counters),
                      .timed = time_passes_,
                      .wall_ms = wall_ms,
-                     .timings = result.timings};
+                     .timings = time_passes_ ? result.timings : std::vector<gpu::Timing>()};
   for (const auto& trace : traces_) trace->add(row);
 }
 

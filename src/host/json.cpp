@@ -41,6 +41,7 @@ Json json_of(const PassTiming& timing) {
 Json json_of(const Report& report) {
   Json json{{"device", json_of(report.device)}, {"frames", report.frames}, {"captures", Json::array()}};
   for (const Capture& capture : report.captures) json["captures"].push_back(json_of(capture));
+  if (!report.profile.empty()) json["profile"] = report.profile;
   json["camera"] = json_of(report.camera);
   if (report.exposure) json["exposure"] = *report.exposure;
   json["counters"] = Json::object();

@@ -35,6 +35,12 @@ constexpr BuiltIn frame_counters[] = {
     {"nan_pixels", device, "Pixels of the final picture that were NaN or infinite."},
 };
 
+constexpr BuiltIn window_counters[] = {
+    {"frames_presented", host, "Pictures handed to the window."},
+    {"swapchains_built", host, "Swapchains made: one, and one more for each change of size."},
+    {"queue_idle_waits", host, "Times that the frame loop waited for the whole queue to drain."},
+};
+
 /// A report lists only those that were taken, but any may be asserted on.
 constexpr std::string_view fallback_names[] = {
     "clamped_values",      "flat_normals",          "generated_tangents",  "ignored_channels",  "ignored_instances",
@@ -44,8 +50,11 @@ constexpr std::string_view fallback_names[] = {
 
 }  // namespace
 
-Ledger::Ledger(const Stage& stage, bool has_device) : has_device_(has_device) {
+Ledger::Ledger(const Stage& stage, bool has_device, bool has_window) : has_device_(has_device) {
   for (const auto& [name, source, description] : frame_counters) add(name, source, description);
+  if (has_window) {
+    for (const auto& [name, source, description] : window_counters) add(name, source, description);
+  }
   if (!stage.selection().wants(0)) blank_frame_["nan_pixels"] = totals_["nan_pixels"] = std::nullopt;
   std::uint64_t fallbacks = 0;
   for (const auto& [name, count] : stage.scene().fallbacks) {
@@ -63,11 +72,12 @@ void Ledger::add(const std::string& name, std::string_view source, std::string_v
 }
 
 void Ledger::declare(const std::vector<script::Counter>& counters) {
-  for (; script_counters_ < counters.size(); ++script_counters_) {
-    const auto& [name, description] = counters[script_counters_];
+  for (const auto& [name, description] : counters) {
+    if (script_counters_.contains(name)) continue;
     if (info_.contains(name))
       fail("a feature declares the counter \"{}\", which is built in; give it another name", name);
     add(name, device, description);
+    script_counters_.insert(name);
   }
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "host/stage.hpp"
 
 namespace tripod::host {
@@ -8,7 +10,7 @@ namespace tripod::host {
 class Ledger {
  public:
   /// Without a device, what it would have counted has no value.
-  Ledger(const Stage& stage, bool has_device);
+  Ledger(const Stage& stage, bool has_device, bool has_window);
 
   /// Scripts go on declaring counters as they run; this takes the whole list each time.
   void declare(const std::vector<script::Counter>& counters);
@@ -24,7 +26,7 @@ class Ledger {
   void add(const std::string& name, std::string_view source, std::string_view description);
 
   bool has_device_;
-  std::size_t script_counters_ = 0;
+  std::set<std::string> script_counters_;
   std::map<std::string, CounterInfo> info_;
   CounterValues blank_frame_;
   CounterValues totals_;

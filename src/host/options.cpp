@@ -15,6 +15,12 @@ using enum Recorded;
 
 constexpr std::uint32_t most_samples = 4096;
 
+#ifdef NDEBUG
+constexpr Text default_profile = "direct";
+#else
+constexpr Text default_profile = "readback";
+#endif
+
 void set_passes(Settings& s, Text text) {
   for (const Text name : split(text, ',')) {
     if (!std::ranges::contains(s.passes, name)) s.passes.emplace_back(name);
@@ -77,6 +83,11 @@ void set_exposure(Settings& s, Text text) {
   s.auto_exposure = text == "auto";
   s.exposure = s.auto_exposure ? 0 : parse_number(text);
   if (std::abs(s.exposure) > 60) fail("it must be between -60 and 60 stops");
+}
+
+void set_profile(Settings& s, Text text) {
+  const bool direct = parse_choice(text, {"readback", "ReadbackCapture", "direct", "gpu", "DirectGpu"}) >= 2;
+  s.profile = direct ? PresentProfile::direct : PresentProfile::readback;
 }
 
 // clang-format off
@@ -168,6 +179,17 @@ constexpr Option table[] = {
   {{"isolated", "Look", "", "", "Skip the air, and see neither the scene's sky nor its sun."},
    as_typed, [](Settings& s, Text t) { s.isolated = parse_switch(t); }},
 
+  {{"profile", "Window", "direct|readback", default_profile, "How a frame reaches the window: on the device, or through host memory."},
+   no, set_profile},
+  {{"surface", "Window", "desktop|headless", "desktop", "Present to a window, or to a surface that shows nothing and needs no display."},
+   no, [](Settings& s, Text t) { s.headless_surface = parse_choice(t, {"desktop", "headless"}) == 1; }},
+  {{"headless", "Window", "", "", "Open no window and present nothing: capture, or with no output only run."},
+   no, [](Settings& s, Text t) { s.headless = parse_switch(t); }},
+  {{"no-panel", "Window", "", "", "Start with the panel hidden."},
+   no, [](Settings& s, Text t) { s.no_panel = parse_switch(t); }},
+  {{"paused", "Window", "", "", "Start paused, on frame 0."},
+   no, [](Settings& s, Text t) { s.paused = parse_switch(t); }},
+
   {{"backend", "Machine", "vulkan|null|vulkan,null", "vulkan", "The first that opens is used; null has no device, and is for `run`."},
    no, set_backends},
   {{"device", "Machine", "auto|gpu|software|INDEX|NAME", "auto", "Where to render; auto takes a GPU if there is one."},
@@ -188,7 +210,8 @@ std::span<const Option> options() { return table; }
 }  // namespace tripod::host
 
 std::span<const tripod::OptionInfo> tripod::request_options() {
-  static const auto infos =
-      host::options() | std::views::transform(&host::Option::info) | std::ranges::to<std::vector>();
+  static const auto infos = host::options() | std::views::transform(&host::Option::info) |
+                            std::views::filter([](const OptionInfo& info) { return info.group != "Window"; }) |
+                            std::ranges::to<std::vector>();
   return infos;
 }

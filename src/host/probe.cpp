@@ -45,7 +45,36 @@ Json describe(const ProbedFragment& fragment, const scene::Scene& scene) {
   return json;
 }
 
+void check_inside(const glm::ivec2& pixel, const glm::ivec2& size) {
+  if (pixel != glm::clamp(pixel, glm::ivec2(0), size - 1))
+    fail("pixel {},{} is outside the {}x{} picture; 0,0 is its top left corner", pixel.x, pixel.y, size.x, size.y);
+}
+
+Json fragments_at(const Stage& stage, Engine& engine, const Moment& moment, const glm::ivec2& pixel) {
+  const render::Shot shot{.size = stage.settings().size, .view = moment.view, .previous_view = moment.view};
+  Json fragments = Json::array();
+  for (const ProbedFragment& fragment :
+       render::probe_pixel(engine.renderer.kernels(), *stage.model().on_device, shot, pixel, fields))
+    fragments.push_back(describe(fragment, stage.scene()));
+  return fragments;
+}
+
 }  // namespace
+
+std::vector<std::string> probe_in_brief(const Stage& stage, Engine& engine, const Moment& moment,
+                                        const glm::ivec2& pixel) {
+  check_inside(pixel, stage.settings().size);
+  const Json fragments = fragments_at(stage, engine, moment, pixel);
+  std::vector<std::string> lines{
+      std::format("pixel {},{}{}", pixel.x, pixel.y, fragments.empty() ? ": no fragment" : "")};
+  for (const Json& fragment : fragments) {
+    lines.push_back(std::format("{} depth {:.6g} node {} {} material {} {} triangle {}",
+                                fragment["won"] == true ? "won" : "lost", fragment["depth"].get<double>(),
+                                dump(fragment["node"]), dump(fragment["node_name"]), dump(fragment["material"]),
+                                dump(fragment["material_name"]), dump(fragment["triangle"])));
+  }
+  return lines;
+}
 
 Json probe(const Request& request, Resources& resources, const glm::ivec2& pixel) {
   const Settings given = resolve_settings(request);
@@ -53,22 +82,15 @@ Json probe(const Request& request, Resources& resources, const glm::ivec2& pixel
   const std::shared_ptr<void> workers = limit_workers(given.workers);
   resources.open_engine(given);
   Stage stage(request, resources, deadline);
-  const glm::ivec2 size = stage.settings().size;
-  if (pixel != glm::clamp(pixel, glm::ivec2(0), size - 1))
-    fail("pixel {},{} is outside the {}x{} picture; 0,0 is its top left corner", pixel.x, pixel.y, size.x, size.y);
+  check_inside(pixel, stage.settings().size);
 
   const Moment moment = step_to_last_frame(stage, deadline);
   Studio studio(stage, resources, deadline);
   studio.pass_over(moment);
-  const render::Shot shot{.size = size, .view = moment.view, .previous_view = moment.view};
-  Json fragments = Json::array();
-  for (const ProbedFragment& fragment :
-       render::probe_pixel(studio.engine().renderer.kernels(), *stage.model().on_device, shot, pixel, fields))
-    fragments.push_back(describe(fragment, stage.scene()));
   return {{"device", json_of(studio.engine().info())},
           {"frame", moment.frame},
           {"pixel", {pixel.x, pixel.y}},
-          {"fragments", fragments},
+          {"fragments", fragments_at(stage, studio.engine(), moment, pixel)},
           {"warnings", stage.scene().warnings}};
 }
 

@@ -10,7 +10,8 @@ namespace {
 
 constexpr std::size_t models_kept = 8;
 
-/// Changes whenever one of the files does.
+}  // namespace
+
 Hash stamp_of(const std::vector<std::filesystem::path>& files) {
   Hash stamp;
   for (const std::filesystem::path& file : files) {
@@ -22,14 +23,13 @@ Hash stamp_of(const std::vector<std::filesystem::path>& files) {
   return stamp;
 }
 
-}  // namespace
-
 DeviceInfo Engine::info() const {
   return {device.adapter().name, std::string(device.adapter().kind()), device.adapter().driver};
 }
 
-void Resources::open_engine(const Settings& settings) {
-  const std::pair choice(settings.device, settings.validate);
+void Resources::open_engine(const Settings& settings, gpu::Needs needs) {
+  needs.validate = settings.validate;
+  const std::pair choice(settings.device, std::move(needs));
   if (choice == engine_choice_ && (opening_.valid() || (engine_ && !engine_->device.abandoned()))) return;
   for (const Loaded& loaded : models_) loaded.model->on_device.reset();
   engine_.reset();

@@ -11,8 +11,8 @@ namespace tripod::host {
 
 /// An open device and its renderer.
 struct Engine {
-  Engine(const std::string& choice, bool validate)
-      : device(gpu::choose_adapter(choice, validate, passed_over)), renderer(device) {}
+  Engine(const std::string& choice, const gpu::Needs& needs)
+      : device(gpu::choose_adapter(choice, needs, passed_over)), renderer(device) {}
 
   DeviceInfo info() const;
 
@@ -29,11 +29,15 @@ struct Model {
   bool at_rest = false;  ///< Whether `on_device` holds the pose that `scene` has.
 };
 
+/// Changes whenever one of the files does.
+Hash stamp_of(const std::vector<std::filesystem::path>& files);
+
 /// What a session keeps between requests.
 class Resources {
  public:
-  /// Starts opening the device in the background, unless it is the one that is open.
-  void open_engine(const Settings& settings);
+  /// Starts opening the device in the background, unless it is the one that is open. The settings say whether
+  /// to validate.
+  void open_engine(const Settings& settings, gpu::Needs needs = {});
   /// Waits for open_engine().
   Engine& engine();
 
@@ -47,7 +51,7 @@ class Resources {
     std::shared_ptr<Model> model;
   };
 
-  std::pair<std::string, bool> engine_choice_;
+  std::pair<std::string, gpu::Needs> engine_choice_;
   std::future<std::unique_ptr<Engine>> opening_;
   std::unique_ptr<Engine> engine_;
   std::list<Loaded> models_;  ///< Most recently used first.

@@ -35,7 +35,7 @@ Report perform(const Request& request, Purpose purpose, host::Resources& resourc
   if (purpose == Purpose::run && settings.auto_frames)
     fail("--frames auto needs pictures; `tripod converge` finds the count");
   if (purpose != Purpose::run || !std::ranges::contains(settings.backends, Backend::null))
-    resources.open_engine(settings);
+    resources.open_engine(settings, {.graphics = bool(request.painter)});
   if (purpose == Purpose::capture && settings.auto_frames)
     return capture_settled(request, resources, observer, deadline);
   return host::FrameLoop(request, purpose, resources, observer, deadline).run();

@@ -24,6 +24,7 @@ const std::vector<std::vector<std::string_view>> rivals = {
     {"eye", "orbit", "camera", "spawn"}, {"fov", "ortho"}, {"turntable", "walk"}, {"turntable", "spawn"}};
 
 std::string variable_of(std::string_view name) {
+  if (name == "profile") return "TRIPOD_RENDER_PROFILE";
   std::string variable = "TRIPOD_";
   for (const unsigned char c : name) variable += c == '-' ? '_' : static_cast<char>(std::toupper(c));
   return variable;
@@ -84,6 +85,8 @@ void apply(const Option& option, const Given& given, Settings& settings) {
 }
 
 void settle_frames(Settings& settings, bool has_strip) {
+  settings.has_strip = has_strip;
+  settings.open_ended = !has_strip && settings.frames == 0;
   if (has_strip && settings.auto_frames) fail("--strip names its frames, so it cannot be used with --frames auto");
   if (!has_strip) {
     settings.frames = std::max(settings.frames, 1U);

@@ -40,6 +40,11 @@ struct Strip {
 
 enum class Antialiasing { msaa, off, taa };
 enum class Backend { vulkan, null };
+enum class PresentProfile { readback, direct };
+
+inline std::string_view name_of(PresentProfile profile) {
+  return profile == PresentProfile::direct ? "direct" : "readback";
+}
 
 /// A request's options, resolved and parsed. options.cpp declares each, with its default.
 struct Settings {
@@ -52,6 +57,8 @@ struct Settings {
 
   std::uint32_t frames = 0;
   bool auto_frames = false;
+  bool has_strip = false;
+  bool open_ended = false;  ///< Nothing says how many frames, so a window stays open.
   std::uint32_t max_frames = 0;
   double settle_tolerance = 0;  ///< Of 255.
   double step = 0;              ///< 0 for the wall clock.
@@ -82,6 +89,12 @@ struct Settings {
   std::vector<std::string> traces;
   bool gpu_profile = false;
   std::vector<Assertion> assertions;
+
+  PresentProfile profile{};
+  bool headless = false;
+  bool headless_surface = false;
+  bool no_panel = false;
+  bool paused = false;
 
   std::vector<Backend> backends;
   std::string device;

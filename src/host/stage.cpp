@@ -33,7 +33,7 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
     : settings_(resolve_settings(request)), deadline_(deadline), camera_from_outside_(settings_.camera) {
   load(request, resources);
   for (const std::string& feature : settings_.features) scripts().add_feature(feature);
-  select_views();
+  select_views(settings_);
   camera_ = settings_.camera;
   steering_ = Steering(settings_, request.input);
 
@@ -51,18 +51,32 @@ void Stage::load(const Request& request, Resources& resources) {
   } else if (lower_extension(request.scene) == ".lua") {
     script::SceneScript loaded = scripts().load_scene(request.scene);
     model_ = std::make_shared<Model>(std::move(loaded.scene));
-    settings_ = with_context(request.scene.string(), [&] { return resolve_settings(request, loaded.settings); });
+    script_options_ = std::move(loaded.settings);
+    settings_ = with_context(request.scene.string(), [&] { return resolve_settings(request, script_options_); });
   } else {
     model_ = resources.load_model(request.scene, settings_.load);
   }
 }
 
-void Stage::select_views() {
-  selection_ = {.post = !settings_.no_post, .air = !settings_.clear_air && !settings_.isolated};
-  for (const std::string& name : settings_.passes) {
-    views_.push_back(name == "final" ? std::nullopt : std::optional(scripts().select_view(name)));
-    selection_.channels.push_back(views_.back() ? views_.back()->channel : 0);
+void Stage::select_views(const Settings& settings) {
+  std::vector<std::optional<graph::View>> views;
+  graph::Selection selection{.post = !settings.no_post, .air = !settings.clear_air && !settings.isolated};
+  for (const std::string& name : settings.passes) {
+    views.push_back(name == "final" ? std::nullopt : std::optional(scripts().select_view(name)));
+    selection.channels.push_back(views.back() ? views.back()->channel : 0);
   }
+  views_ = std::move(views);
+  selection_ = std::move(selection);
+}
+
+void Stage::amend(const Request& request) {
+  Settings amended = resolve_settings(request, script_options_);
+  select_views(amended);
+  settings_ = std::move(amended);
+  if (!steering_.moves()) steering_ = Steering(settings_, nullptr);
+  camera_from_outside_ = resolve_settings(request).camera;
+  camera_ = settings_.camera;
+  move_camera(script_moves_);
 }
 
 script::Runtime& Stage::scripts() {
@@ -87,6 +101,9 @@ render::TemporalEffects Stage::temporal_effects() const {
 }
 
 void Stage::move_camera(const script::CameraMove& move) {
+  if (move.eye) script_moves_.eye = move.eye;
+  if (move.target) script_moves_.target = move.target;
+  if (move.fov || move.ortho) std::tie(script_moves_.fov, script_moves_.ortho) = std::pair(move.fov, move.ortho);
   const CameraSettings& fixed = camera_from_outside_;
   if (move.eye && !fixed.eye && !fixed.orbit && !fixed.from_file) {
     camera_.eye = move.eye;
@@ -98,6 +115,24 @@ void Stage::move_camera(const script::CameraMove& move) {
 }
 
 Moment Stage::step(std::uint32_t frame, double time) {
+  Moment moment = play(frame, time);
+  compose(moment, frame == 0 ? 0 : moment.step);
+  return moment;
+}
+
+Moment Stage::restage(Moment moment) {
+  compose(moment, 0);
+  return moment;
+}
+
+Moment Stage::catch_up(const Stage& old, const Moment& reached) {
+  if (old.steering_.moves()) steering_ = old.steering_;
+  for (std::uint32_t frame = 0; scripted() && frame < reached.frame; ++frame)
+    play(frame, frame * (settings_.step > 0 ? settings_.step : reached.time / reached.frame));
+  return restage(play(reached.frame, reached.time));
+}
+
+Moment Stage::play(std::uint32_t frame, double time) {
   const double step = settings_.step > 0 ? settings_.step : time - std::exchange(last_time_, time);
   Moment moment{.frame = frame, .time = time, .scene_changed = !animations_.empty(), .step = step};
   if (!animations_.empty()) scene::animate(*posed_, animations_, time);
@@ -106,21 +141,24 @@ Moment Stage::step(std::uint32_t frame, double time) {
     moment.scene_changed |= changes.nodes || changes.materials || changes.lights;
     if (changes.camera) move_camera(*changes.camera);
   }
-  moment.view = place_camera(camera_, scene(), bounds_, settings_.size, time);
-  if (steering_.steer(moment.view, frame == 0 ? 0 : step) && !camera_.from_file)
-    scene::fit_clipping(moment.view, bounds_);
+  return moment;
+}
+
+void Stage::compose(Moment& moment, double seconds_steered) {
+  moment.declared = {};
+  moment.view = place_camera(camera_, scene(), bounds_, settings_.size, moment.time);
+  if (steering_.steer(moment.view, seconds_steered) && !camera_.from_file) scene::fit_clipping(moment.view, bounds_);
   if (scripts_) {
-    moment.declared = scripts_->declare({.frame = frame,
-                                         .time = time,
-                                         .step = step,
+    moment.declared = scripts_->declare({.frame = moment.frame,
+                                         .time = moment.time,
+                                         .step = moment.step,
                                          .size = std::bit_cast<std::array<std::uint32_t, 2>>(settings_.size),
                                          .camera = pose_of(moment.view),
                                          .bounds = bounds_,
                                          .selection = selection_});
     moment.capture_requests = scripts_->take_capture_requests();
   }
-  render::declare_temporal_passes(moment.declared, temporal_effects(), frame);
-  return moment;
+  render::declare_temporal_passes(moment.declared, temporal_effects(), moment.frame);
 }
 
 }  // namespace tripod::host

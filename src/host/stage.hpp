@@ -54,12 +54,22 @@ class Stage {
   bool scripted() const { return scripts_ && scripts_->stateful(); }
   Moment step(std::uint32_t frame, double time);
 
+  /// Takes a new size, camera or passes from the request, and keeps the scene and its scripts as they stand.
+  void amend(const Request& request);
+  /// The last step's moment again, as amended. No time passes.
+  Moment restage(Moment moment);
+  /// Takes a new stage to the moment that an old one had reached, with its camera.
+  Moment catch_up(const Stage& old, const Moment& reached);
+
  private:
   void load(const Request& request, Resources& resources);
-  void select_views();
+  void select_views(const Settings& settings);
+  Moment play(std::uint32_t frame, double time);
+  void compose(Moment& moment, double seconds_steered);
   void move_camera(const script::CameraMove& move);
 
   Settings settings_;
+  Options script_options_;
   Deadline deadline_;
   std::shared_ptr<Model> model_;
   std::optional<scene::Scene> posed_;
@@ -71,6 +81,7 @@ class Stage {
   Steering steering_;
   double last_time_ = 0;
   CameraSettings camera_;
+  script::CameraMove script_moves_;     ///< The latest of each kind.
   CameraSettings camera_from_outside_;  ///< What a script may not override.
 };
 

@@ -7,7 +7,6 @@
 #include "base/portable_math.hpp"
 
 namespace tripod::host {
-namespace {
 
 sim::Walker walker_at(const scene::Viewpoint& view) {
   // Unlike the line of sight, the right hand tells the yaw of a camera that looks straight down.
@@ -17,8 +16,6 @@ sim::Walker walker_at(const scene::Viewpoint& view) {
           .yaw = glm::degrees(portable::atan2(-right.z, right.x)),
           .pitch = std::clamp(pitch, -sim::steepest_pitch, sim::steepest_pitch)};
 }
-
-}  // namespace
 
 Steering::Steering(const Settings& settings, std::shared_ptr<InputSource> input)
     : source_(std::move(input)), start_(settings.spawn) {

@@ -7,6 +7,9 @@
 
 namespace tripod::host {
 
+/// Someone who stands where the camera does, and looks the same way.
+sim::Walker walker_at(const scene::Viewpoint& view);
+
 /// Carries the camera where a walk, or the embedding code's input source, takes it.
 class Steering {
  public:
@@ -14,6 +17,8 @@ class Steering {
   Steering(const Settings& settings, std::shared_ptr<InputSource> input);
 
   bool moves() const { return source_ != nullptr; }
+  /// Nobody, if the camera is where its options put it.
+  std::optional<sim::Walker> walker() const { return walker_ ? walker_ : start_; }
 
   /// Samples the input for `delta` seconds and puts `view` at the walker, who starts where the first view is unless
   /// there is a spawn. Returns whether anyone is steering.

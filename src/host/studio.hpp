@@ -1,21 +1,19 @@
 #pragma once
 
-#include "host/stage.hpp"
+#include "host/frame_source.hpp"
 
 namespace tripod::host {
 
 /// Renders a stage's frames on a session's device.
-class Studio {
+class Studio final : public FrameSource {
  public:
   /// Packs the scene and filters the environment while the device, which the caller has started, is still opening.
   Studio(Stage& stage, Resources& resources, Deadline deadline);
 
-  Engine& engine() const { return *engine_; }
+  Engine& engine() const override { return *engine_; }
 
-  /// Frames come in rising order. One that is not rendered must still be passed over if the next one is, because
-  /// motion vectors compare the two.
-  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs);
-  void pass_over(const Moment& moment);
+  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) override;
+  void pass_over(const Moment& moment) override;
 
  private:
   Stage& stage_;

@@ -95,12 +95,21 @@ glm::vec3 parse_color(std::string_view text) {
 }
 
 std::size_t parse_choice(std::string_view text, std::initializer_list<std::string_view> words) {
+  const auto lower = [](unsigned char c) { return std::tolower(c); };
   std::string known;
   for (const auto [index, word] : std::views::enumerate(words)) {
-    if (std::ranges::equal(trimmed(text), word, {}, [](unsigned char c) { return std::tolower(c); })) return index;
+    if (std::ranges::equal(trimmed(text), word, {}, lower, lower)) return index;
     known += std::format("{}{}", known.empty() ? "" : ", ", word);
   }
   fail("expected one of {}", known);
+}
+
+std::string shell_word(const std::string& text) {
+  const auto plain = [](unsigned char c) { return std::isalnum(c) || std::string_view("_-+=.,/:").contains(c); };
+  if (!text.empty() && std::ranges::all_of(text, plain)) return text;
+  std::string word = "'";
+  for (const char c : text) word += c == '\'' ? "'\\''" : std::string(1, c);
+  return word + "'";
 }
 
 }  // namespace tripod::host

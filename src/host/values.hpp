@@ -4,6 +4,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <initializer_list>
+#include <string>
 #include <string_view>
 #include <vector>
 
@@ -26,5 +27,8 @@ bool parse_switch(std::string_view text);
 glm::vec3 parse_color(std::string_view text);
 /// The index of the word, in any letter case.
 std::size_t parse_choice(std::string_view text, std::initializer_list<std::string_view> words);
+
+/// The text as one word of a POSIX shell's command, quoted if it must be.
+std::string shell_word(const std::string& text);
 
 }  // namespace tripod::host

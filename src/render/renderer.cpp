@@ -17,6 +17,8 @@ namespace {
 using Form = Output::Form;
 namespace resource = graph::resource;
 
+bool is_read(const Output& output) { return output.form == Form::picture || output.form == Form::values; }
+
 bool touches(const graph::Pass& pass, std::string_view name) {
   return std::ranges::contains(pass.inputs | std::views::values, name) ||
          std::ranges::contains(pass.storage | std::views::values, name) || std::ranges::contains(pass.outputs, name);
@@ -79,7 +81,11 @@ struct Renderer::HostBuffers : std::enable_shared_from_this<HostBuffers> {
     };
     const std::scoped_lock lock(mutex);
     const auto found = std::ranges::find(idle, size, &gpu::Buffer::size);
-    if (found == idle.end()) return {new gpu::Buffer(device.create_buffer(size, gpu::Memory::readback)), give_back};
+    if (found == idle.end()) {
+      // A window that is being resized never asks for the same size twice.
+      if (idle.size() > 8) idle.clear();
+      return {new gpu::Buffer(device.create_buffer(size, gpu::Memory::readback)), give_back};
+    }
     auto* buffer = new gpu::Buffer(*found);
     idle.erase(found);
     return {buffer, give_back};
@@ -138,8 +144,9 @@ class Renderer::FrameRun {
                              : output.view && output.view->integer ? SampleType::u32
                                                                    : SampleType::f32};
     std::uint64_t address = 0;
-    if (output.form == Form::unread) {
+    if (!is_read(output)) {
       r_.commands_.reserve(r_.unread_, picture.shape.byte_size());
+      picture.buffer = r_.unread_;
       address = r_.unread_.address;
     } else {
       const auto buffer = r_.host_buffers_->take(r_.commands_.device(), picture.shape.byte_size());
@@ -276,6 +283,16 @@ void Renderer::restart() {
   if (host_buffers_->idle.size() > 4) host_buffers_->idle.clear();
 }
 
+void Renderer::read_back(Picture& picture) {
+  const std::size_t size = picture.shape.byte_size();
+  const auto buffer = host_buffers_->take(commands_.device(), size);
+  commands_.label("frame.readback");
+  commands_.barrier();
+  picture.canvas.handle ? commands_.copy(picture.canvas, *buffer) : commands_.copy(picture.buffer, *buffer, size);
+  commands_.end_frame();
+  picture.pixels = Blob(buffer, {buffer->mapped, size});
+}
+
 FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& request) {
   counters_ = {{"list_overflows", 0}, {"fragments_shaded", 0}, {"pixels_shaded", 0}};
   const std::size_t dispatches_before = kernels_.dispatches(), compiled_before = kernels_.compiled();
@@ -301,8 +318,7 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
     result.counters["nan_pixels"] = *reinterpret_cast<const std::uint32_t*>(nan_pixels_on_host_.mapped);
   }
   if (has_builtin(request.planned, temporal::antialias)) result.counters["history_rejected"] = antialiaser_.rejected();
-  result.counters["readbacks"] =
-      std::ranges::count_if(request.outputs, [](const Output& output) { return output.form != Form::unread; });
+  result.counters["readbacks"] = std::ranges::count_if(request.outputs, is_read);
   result.counters["dispatches"] = kernels_.dispatches() - dispatches_before;
   result.counters["pipelines_compiled"] = kernels_.compiled() - compiled_before;
   result.counters["target_bytes"] = targets_.allocated_bytes();

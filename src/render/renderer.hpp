@@ -1,20 +1,21 @@
 #pragma once
 
 #include "render/passes/pass_runner.hpp"
+#include "render/picture.hpp"
 #include "render/shade/shading.hpp"
 #include "render/temporal/antialiaser.hpp"
 #include "render/temporal/exposure_meter.hpp"
 #include "render/temporal/supersampler.hpp"
-#include "tripod/image.hpp"
 
 namespace tripod::render {
 
 /// Something to take from a frame.
 struct Output {
   enum class Form {
-    picture,  ///< RGBA8, for eyes.
-    values,   ///< 32-bit numbers.
-    unread,   ///< The picture is made, but stays on the device.
+    picture,   ///< RGBA8, for eyes.
+    values,    ///< 32-bit numbers.
+    unread,    ///< The picture is made, but stays on the device.
+    resident,  ///< The same, but views are drawn too, and the result says where it is.
   };
   std::optional<graph::View> view;  ///< None for `final`.
   Form form = Form::picture;
@@ -30,14 +31,6 @@ struct FrameRequest {
   scene::Bounds bounds;
   std::vector<Output> outputs;
   std::uint32_t samples = 1;  ///< How many renders of the scene are averaged into its colour.
-};
-
-struct Picture {
-  ImageShape shape;
-  Blob pixels;  ///< Empty if unread. The memory returns to the renderer, which must outlive it.
-  std::uint64_t covered_pixels = 0;
-
-  ImageView view() const { return {shape, pixels}; }
 };
 
 struct FrameResult {
@@ -62,6 +55,8 @@ class Renderer {
 
   /// Returns when the device has finished.
   FrameResult render(const DeviceScene& scene, const FrameRequest& request);
+  /// Copies a resident picture to the host, and waits. Nothing is drawn again.
+  void read_back(Picture& picture);
 
  private:
   class FrameRun;
