@@ -68,7 +68,7 @@ Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
 
 Device::~Device() {
   // The stuck shader is still using the instance and the memory.
-  if (abandoned_) new std::pair(adapter_, std::move(dropped_));  // NOLINT(bugprone-unused-return-value)
+  if (abandoned_) new (std::nothrow) std::pair(adapter_, std::move(dropped_));  // NOLINT(bugprone-unused-return-value)
 }
 
 std::uint32_t Device::memory_type(std::uint32_t allowed, Memory memory) const {

@@ -45,7 +45,7 @@ Swapchain::Swapchain(Device& device, Owned<VkSurfaceKHR> surface, VkImageUsageFl
 }
 
 VkSurfaceCapabilitiesKHR Swapchain::capabilities() const {
-  VkSurfaceCapabilitiesKHR limits{};
+  VkSurfaceCapabilitiesKHR limits;
   check(device_.vk().GetPhysicalDeviceSurfaceCapabilitiesKHR(device_.adapter().handle, surface_.get(), &limits),
         "query the surface");
   return limits;

@@ -1,8 +1,9 @@
 // The last pass of the direct profile: stores the finished picture, and the panel over it, to the swapchain's image.
 // The host defines FROM_CANVAS: whether the picture is a painter's image, instead of the scene renderer's buffer.
+// It also defines GROUP_SIZE, and GROUP_PIXELS: how much of one row each group stores.
 #extension GL_EXT_buffer_reference : require
 
-layout(local_size_x = 32, local_size_y = 8) in;
+layout(local_size_x = GROUP_SIZE) in;
 
 layout(binding = 0) uniform writeonly image2D screen;
 #if FROM_CANVAS
@@ -26,9 +27,9 @@ vec4 picture_at(uvec2 pixel) {
 }
 
 void main() {
-  uvec2 pixel = gl_GlobalInvocationID.xy;
-  if (any(greaterThanEqual(pixel, size))) return;
-  vec4 color = all(lessThan(pixel, panel_size)) ? unpackUnorm4x8(panel.at[pixel.y * panel_size.x + pixel.x])
-                                                : picture_at(pixel);
-  imageStore(screen, ivec2(pixel), vec4(color.rgb, 1.0));
+  uint y = gl_WorkGroupID.y, first = gl_WorkGroupID.x * GROUP_PIXELS, end = min(first + GROUP_PIXELS, size.x);
+  uint panel_end = y < panel_size.y ? min(panel_size.x, end) : 0;
+  uint x = first + gl_LocalInvocationIndex;
+  for (; x < panel_end; x += GROUP_SIZE) imageStore(screen, ivec2(x, y), unpackUnorm4x8(panel.at[y * panel_size.x + x]));
+  for (; x < end; x += GROUP_SIZE) imageStore(screen, ivec2(x, y), vec4(picture_at(uvec2(x, y)).rgb, 1.0));
 }

@@ -12,7 +12,6 @@ std::optional<std::string_view> window_shader(std::string_view path);
 namespace tripod::window {
 namespace {
 
-constexpr VkExtent2D group_size{32, 8};
 constexpr std::uint32_t image_bindings = 2;
 
 /// As present.comp declares them.
@@ -22,6 +21,22 @@ struct Push {
   VkExtent2D size;
   VkExtent2D panel_size;
 };
+
+struct Group {
+  std::uint32_t size;
+  std::uint32_t pixels;
+};
+
+/// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
+Group group_for(const gpu::Device& device) { return device.adapter().software ? Group{8, 4096} : Group{64, 256}; }
+
+std::string present_source(Group group, bool from_canvas) {
+  const auto define = [](const std::string& name, std::uint32_t value) {
+    return "#define " + name + ' ' + std::to_string(value) + '\n';
+  };
+  return "#version 460\n" + define("FROM_CANVAS", from_canvas) + define("GROUP_SIZE", group.size) +
+         define("GROUP_PIXELS", group.pixels) + std::string(*window_shader("present.comp"));
+}
 
 void copy_opaque(const std::uint32_t* from, std::size_t count, std::uint32_t* to, bool swap_red_and_blue) {
   std::transform(from, from + count, to, [=](std::uint32_t rgba) {
@@ -78,8 +93,7 @@ std::byte* Presenter::reserve_upload(Slot& slot, std::size_t size) {
 
 bool Presenter::present(const render::Picture& picture, const Image& panel) {
   if (direct_ && !pipeline_) {
-    std::string source = "#version 460\n#define FROM_CANVAS ";
-    source.append(picture.canvas.view ? "1\n" : "0\n").append(*window_shader("present.comp"));
+    const std::string source = present_source(group_for(device_), picture.canvas.view != nullptr);
     pipeline_ = device_.create_pipeline(gpu::compile_glsl(source), layout_.get());
   }
   const std::optional<gpu::Swapchain::Frame> frame = swapchain_.acquire();
@@ -112,8 +126,8 @@ void Presenter::store(const gpu::Swapchain::Frame& frame, const render::Picture&
   vk.CmdBindPipeline(frame.commands, compute, pipeline_.get());
   vk.CmdBindDescriptorSets(frame.commands, compute, layout_.get(), 0, 1, &slot.images, 0, nullptr);
   vk.CmdPushConstants(frame.commands, layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, sizeof push, &push);
-  vk.CmdDispatch(frame.commands, (push.size.width + group_size.width - 1) / group_size.width,
-                 (push.size.height + group_size.height - 1) / group_size.height, 1);
+  const std::uint32_t span = group_for(device_).pixels;
+  vk.CmdDispatch(frame.commands, (push.size.width + span - 1) / span, push.size.height, 1);
 }
 
 void Presenter::upload(const gpu::Swapchain::Frame& frame, const render::Picture& picture, const Image& panel) {
