@@ -93,3 +93,17 @@ def test_a_picture_records_enough_to_make_it_again_and_no_folder(tripod, scene):
     file = info["request"].pop("file")
     tripod.run("capture", file, "-o", "second.png", *(f"--{name}={value}" for name, value in info["request"].items()))
     assert (tripod.folder / "second.png").read_bytes() == first
+
+
+def test_the_order_in_which_cutouts_meet_a_pixel_changes_nothing(tripod):
+    pictures = []
+    for order in (1, -1):
+        random = np.random.default_rng(3)
+        model = Gltf()
+        leaves = model.material(
+            texture=model.texture(random.integers(0, 256, (64, 64, 4))), alphaMode="MASK", doubleSided=True
+        )
+        for corners in random.uniform(-1, 1, (12, 3, 3))[::order]:
+            model.draw(corners, leaves, {"TEXCOORD_0": corners[:, :2]})
+        pictures.append(tripod.picture(model.save(tripod), "--eye", "0,0,3", "--target", "0,0,0"))
+    assert np.array_equal(*pictures)

@@ -106,20 +106,26 @@ std::span<std::uint8_t> filter_rows(const ImageView& image, const Header& header
 Bytes deflate(std::span<std::uint8_t> input, bool is_last) {
   thread_local Scratch output;
   thread_local Scratch tables;
-  const std::size_t room = input.size() + input.size() / 8 + 1024;
+  const std::size_t room = 2 * input.size() + 1024;
   std::uint8_t* start = output.at_least(room);
+  // Given no history, ISA-L's level 1 hashes its own stream's address in place of the third byte, and its output then
+  // varies between runs. So the first byte goes out as a stored block, and is the history of the rest.
+  const std::array<std::uint8_t, 6> first_block{0, 1, 0, 0xFE, 0xFF, input.front()};
+  std::ranges::copy(first_block, start);
   isal_zstream stream;
-  isal_deflate_stateless_init(&stream);
+  isal_deflate_init(&stream);
   stream.level = 1;
   stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
   stream.level_buf = tables.at_least(stream.level_buf_size);
   stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
   stream.end_of_stream = is_last;
-  stream.next_in = input.data();
-  stream.avail_in = input.size();
-  stream.next_out = start;
-  stream.avail_out = room;
-  if (const int status = isal_deflate_stateless(&stream); status != COMP_OK) fail("deflate failed ({})", status);
+  stream.next_in = input.data() + 1;
+  stream.avail_in = input.size() - 1;
+  stream.next_out = start + first_block.size();
+  stream.avail_out = room - first_block.size();
+  isal_deflate_set_dict(&stream, input.data(), 1);
+  const int status = isal_deflate(&stream);
+  if (status != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0) fail("deflate failed ({})", status);
   return std::as_bytes(std::span(start, stream.next_out));
 }
 

@@ -81,8 +81,10 @@ void take_cutouts() {
     Record r = next_triangle(link);
     uint samples = coverage_of(r);
     if (samples != 0) {
-      FOR_EACH_SAMPLE(s) samples &= beats(nearest, s, depth_at(r, corner, sample_offset(s)), r.id) ? ~0u : ~(1u << s);
-      if (samples != 0) samples = cut_out(r.id, corner, samples);
+      uint wins = 0;
+      FOR_EACH_SAMPLE(s) wins |= beats(nearest, s, depth_at(r, corner, sample_offset(s)), r.id) ? 1u << s : 0u;
+      // The test is given all the covered samples: which of them are hidden so far depends on the order of the list.
+      samples = (samples & wins) != 0 ? cut_out(r.id, corner, samples) : 0;
       FOR_EACH_SAMPLE(s) take(nearest, s, depth_at(r, corner, sample_offset(s)), r.id, covers(samples, s));
     }
   } while (link != 0);

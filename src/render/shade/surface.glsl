@@ -67,7 +67,9 @@ vec2 motion_of(uint instance_index, Geometry geometry, Triangle t, vec3 weights,
   vec3 origin = relative_origin(before, P.camera.previous_eye, P.camera.previous_eye_low);
   vec4 then = project(P.camera.previous_to_clip, place(before.basis, origin, local * weights));
   vec4 now = project(P.camera.to_clip, from_eye);
-  return (now.xy / now.w - then.xy / max(then.w, 1e-20)) / (2.0 * P.camera.half_size);
+  vec2 pixels = now.xy / now.w - then.xy / max(then.w, 1e-20);
+  // Less than this is rounding: what has not moved reads exactly 0.
+  return mix(vec2(0), pixels, greaterThan(abs(pixels), vec2(1.0 / 1024.0))) / (2.0 * P.camera.half_size);
 }
 
 vec3 face_normal(Triangle t, mat3 to_world, bool is_triangle) {
