@@ -1,5 +1,5 @@
 #include "base/error.hpp"
 
 void tripod::throw_error(ErrorCode code, std::string_view format, std::format_args args) {
-  throw Error(code, std::vformat(format, args));
+  throw Error(code, format_text(format, args));
 }

@@ -1,8 +1,6 @@
 #pragma once
 
-#include <format>
-#include <string_view>
-
+#include "base/format.hpp"
 #include "tripod/error.hpp"
 
 namespace tripod {

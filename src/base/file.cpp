@@ -91,7 +91,7 @@ void write_file(const fs::path& path, std::initializer_list<Bytes> parts) {
   if (error) fail("{}: cannot write: {}", path.string(), error.message());
 
   std::random_device random;
-  const fs::path draft = target.parent_path() / std::format(".tripod-{:08x}{:08x}.tmp", random(), random());
+  const fs::path draft = target.parent_path() / formatted(".tripod-{:08x}{:08x}.tmp", random(), random());
   try {
     write_parts(Descriptor(open(draft.c_str(), O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666)), parts, path);
     if (const auto old = fs::status(target, error); fs::exists(old)) fs::permissions(draft, old.permissions(), error);

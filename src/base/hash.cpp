@@ -4,7 +4,8 @@
 #include <xxhash.h>
 
 #include <array>
-#include <format>
+
+#include "base/format.hpp"
 
 namespace tripod {
 
@@ -18,6 +19,6 @@ Hash Hash::then(Bytes bytes) const {
   return hash_of(std::as_bytes(std::span(pair)));
 }
 
-std::string Hash::hex() const { return std::format("{:016x}{:016x}", high, low); }
+std::string Hash::hex() const { return formatted("{:016x}{:016x}", high, low); }
 
 }  // namespace tripod

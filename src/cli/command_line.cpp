@@ -10,8 +10,8 @@ namespace {
 void add_option(CLI::App& app, const OptionInfo& info, Options& into) {
   const std::string name(info.name);
   const std::string spelling = (name == "output" ? "-o,--" : "--") + name;
-  const std::string help = info.default_value.empty() ? std::string(info.help)
-                                                      : std::format("{} Default: {}.", info.help, info.default_value);
+  const std::string help =
+      info.default_value.empty() ? std::string(info.help) : formatted("{} Default: {}.", info.help, info.default_value);
   CLI::Option* option = nullptr;
   if (info.value.empty()) {
     option = app.add_flag_function(
@@ -27,7 +27,7 @@ void add_option(CLI::App& app, const OptionInfo& info, Options& into) {
 
 void add_command(CLI::App& root, const Command& command, Arguments& arguments) {
   CLI::App& app = *root.add_subcommand(std::string(command.name), std::string(command.summary));
-  app.footer(std::format("Examples:\n{}", command.examples));
+  app.footer(formatted("Examples:\n{}", command.examples));
   arguments.positionals.resize(command.positionals.size());
   for (std::size_t i = 0; i < command.positionals.size(); ++i) {
     const Positional& positional = command.positionals[i];
@@ -64,7 +64,7 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
                                                                        char** argv) {
   CLI::App root("Renders a glTF scene to the same pixels every time, with or without a GPU, and explains them.",
                 "tripod");
-  root.set_version_flag("--version", std::format("tripod {}", version()));
+  root.set_version_flag("--version", formatted("tripod {}", version()));
   root.get_formatter()->enable_footer_formatting(false);
   root.require_subcommand(0, 1);
   // Declaring every command's options would take longer than the rest of starting up, so only the named one gets them.
@@ -83,7 +83,7 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
     fail("{} (`tripod {}--help` says more)", error.what(),
-         chosen == commands.end() ? "" : std::format("{} ", chosen->name));
+         chosen == commands.end() ? "" : formatted("{} ", chosen->name));
   }
   if (chosen == commands.end()) fail("no command was given\n{}", root.help());
   return std::pair(&*chosen, std::move(arguments));

@@ -2,11 +2,11 @@
 
 #include <unistd.h>
 
-#include <format>
 #include <indicators/progress_bar.hpp>
 #include <iostream>
 #include <set>
 
+#include "base/format.hpp"
 #include "host/json.hpp"
 
 namespace tripod::cli {
@@ -24,9 +24,9 @@ void print_nested(const Json& json, const std::string& indent) {
   for (const auto& [key, value] : json.items()) {
     if (is_flat(value)) {
       print_line(
-          std::format("{}{}: {}", indent, key, value.is_structured() && value.empty() ? "none" : scalar_text(value)));
+          formatted("{}{}: {}", indent, key, value.is_structured() && value.empty() ? "none" : scalar_text(value)));
     } else {
-      print_line(std::format("{}{}:", indent, key));
+      print_line(formatted("{}{}:", indent, key));
       print_nested(value, indent + "  ");
     }
   }
@@ -49,7 +49,7 @@ void log_greatest_changes(const std::vector<Capture>& captures) {
     for (const Capture* capture : strip) sum += capture->change->mean;
     const Capture& worst =
         *std::ranges::max(strip, {}, [](const Capture* capture) { return capture->change->worst_tile; });
-    log_line(std::format(
+    log_line(formatted(
         "{}: neighbouring frames differ by {:.3f}/255 on average; the worst 32x32 tile by {:.3f}, at {},{} in frame {}",
         pass, sum / static_cast<double>(strip.size()), worst.change->worst_tile, worst.change->tile_at[0],
         worst.change->tile_at[1], worst.frame));
@@ -57,15 +57,15 @@ void log_greatest_changes(const std::vector<Capture>& captures) {
 }
 
 void print_timings(const std::vector<PassTiming>& timings) {
-  print_line(std::format("{:<24} {:>7} {:>10} {:>10}", "pass", "frames", "median ms", "p95 ms"));
+  print_line(formatted("{:<24} {:>7} {:>10} {:>10}", "pass", "frames", "median ms", "p95 ms"));
   for (const auto& [pass, frames, median, p95] : timings)
-    print_line(std::format("{:<24} {:>7} {:>10.3f} {:>10.3f}", pass, frames, median, p95));
+    print_line(formatted("{:<24} {:>7} {:>10.3f} {:>10.3f}", pass, frames, median, p95));
 }
 
 }  // namespace
 
 void print_line(std::string_view line) { std::cout << line << '\n'; }
-void log_line(std::string_view line) { std::cerr << std::format("tripod: {}\n", line); }
+void log_line(std::string_view line) { std::cerr << formatted("tripod: {}\n", line); }
 void print_json(const Json& json) { print_line(host::dump(json, 2)); }
 void print_outline(const Json& json) { print_nested(json, ""); }
 
@@ -78,7 +78,7 @@ Observer console_observer(std::string_view unit) {
     const std::uint64_t percent = std::uint64_t{100} * done / total;
     // A run that is over in one step needs no bar.
     if (percent == shown || (shown == 0 && done == total)) return;
-    bar->set_option(option::PostfixText{std::format("{} {} of {}", unit, done, total)});
+    bar->set_option(option::PostfixText{formatted("{} {} of {}", unit, done, total)});
     bar->set_progress(shown = percent);
   };
   return {log_line, progress};
@@ -86,7 +86,7 @@ Observer console_observer(std::string_view unit) {
 
 int exit_code_of(const std::optional<Error>& failure) {
   if (!failure) return 0;
-  log_line(std::format("error: {}", failure->what()));
+  log_line(formatted("error: {}", failure->what()));
   return static_cast<int>(failure->code());
 }
 
@@ -98,7 +98,7 @@ int print_report(const Report& report, bool json) {
     log_greatest_changes(report.captures);
     if (report.timings) print_timings(*report.timings);
     for (const Overlap& overlap : report.overlaps) {
-      log_line(std::format("{}: node {} {:?}: {} pixels", overlap.pass, overlap.node, overlap.name, overlap.pixels));
+      log_line(formatted("{}: node {} {:?}: {} pixels", overlap.pass, overlap.node, overlap.name, overlap.pixels));
     }
   }
   return exit_code_of(report.failure);

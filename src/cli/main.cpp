@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "cli/watchdog.hpp"
@@ -29,7 +30,7 @@ std::jthread enforce_timeout(const Command& command, const Arguments& arguments,
       is_one_request ? host::resolve_settings(arguments.request()).timeout : std::nullopt;
   if (!timeout) return {};
   return start_watchdog(*timeout + grace, [=] {
-    leave_at_once(report_failure({ErrorCode::device, std::format("timed out after {} s", *timeout)}, words));
+    leave_at_once(report_failure({ErrorCode::device, formatted("timed out after {} s", *timeout)}, words));
   });
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <format>
 
+#include "base/format.hpp"
 #include "graph/flow.hpp"
 #include "graph/names.hpp"
 #include "graph/schedule.hpp"
@@ -11,14 +11,14 @@ namespace {
 Position position_of(const Pass& pass) { return {pass.name, pass.phase, pass.order}; }
 
 std::string describe(const Pass& pass) {
-  return std::format("\"{}\" ({}, order {})", pass.name, name_of(pass.phase), pass.order);
+  return formatted("\"{}\" ({}, order {})", pass.name, name_of(pass.phase), pass.order);
 }
 
 Violation violation(const Pass& reader, const std::string& slot, const std::string& resource, const Pass& writer) {
   return {position_of(reader), slot, resource, position_of(writer),
-          std::format("pass {} reads \"{}\" in slot \"{}\" before pass {} writes it: run the reader later, or name "
-                      "the slot in readsPrevious if it means to see the earlier contents",
-                      describe(reader), resource, slot, describe(writer))};
+          formatted("pass {} reads \"{}\" in slot \"{}\" before pass {} writes it: run the reader later, or name "
+                    "the slot in readsPrevious if it means to see the earlier contents",
+                    describe(reader), resource, slot, describe(writer))};
 }
 
 std::vector<Violation> find_violations(const Frame& planned) {
@@ -50,13 +50,13 @@ void check_declaration(const Pass& pass, Findings& findings) {
     if (pass.inputs.contains(slot) || pass.storage.contains(slot)) continue;
     findings.unbound_previous.push_back(
         {pass.name, slot,
-         std::format(R"(pass "{}" names "{}" in readsPrevious, but binds no such slot in inputs or storage)", pass.name,
-                     slot)});
+         formatted(R"(pass "{}" names "{}" in readsPrevious, but binds no such slot in inputs or storage)", pass.name,
+                   slot)});
   }
   if (!is_reachable(pass)) {
     findings.unreachable.push_back({position_of(pass), pass.kind,
-                                    std::format("pass {} never runs: only the afterLighting phase runs {} passes",
-                                                describe(pass), name_of(pass.kind))});
+                                    formatted("pass {} never runs: only the afterLighting phase runs {} passes",
+                                              describe(pass), name_of(pass.kind))});
   }
 }
 

@@ -1,6 +1,6 @@
 #include <algorithm>
-#include <format>
 
+#include "base/format.hpp"
 #include "graph/flow.hpp"
 #include "graph/names.hpp"
 #include "graph/schedule.hpp"
@@ -26,15 +26,15 @@ std::string_view edge_style(const Pass& pass, const std::string& slot, const Fin
 }
 
 std::string pass_statements(const Pass& pass, std::size_t index, const Findings& findings) {
-  std::string text = std::format("  pass{0} [shape=box, label=\"{0}. {1}\\n{2}, {3} {4}\"];\n", index,
-                                 escaped(pass.name), name_of(pass.kind), name_of(pass.phase), pass.order);
+  std::string text = formatted("  pass{0} [shape=box, label=\"{0}. {1}\\n{2}, {3} {4}\"];\n", index, escaped(pass.name),
+                               name_of(pass.kind), name_of(pass.phase), pass.order);
   for (const auto* slots : {&pass.inputs, &pass.storage})
     for (const auto& [slot, resource] : *slots)
-      text += std::format("  \"resource {0}\" [label=\"{0}\"];\n  \"resource {0}\" -> pass{1} [label=\"{2}\"{3}];\n",
-                          escaped(resource), index, escaped(slot), edge_style(pass, slot, findings));
+      text += formatted("  \"resource {0}\" [label=\"{0}\"];\n  \"resource {0}\" -> pass{1} [label=\"{2}\"{3}];\n",
+                        escaped(resource), index, escaped(slot), edge_style(pass, slot, findings));
   for (const std::string_view resource : writes_of(pass))
     text +=
-        std::format("  \"resource {0}\" [label=\"{0}\"];\n  pass{1} -> \"resource {0}\";\n", escaped(resource), index);
+        formatted("  \"resource {0}\" [label=\"{0}\"];\n  pass{1} -> \"resource {0}\";\n", escaped(resource), index);
   return text;
 }
 
@@ -46,8 +46,8 @@ std::string to_dot(const Frame& planned, const Findings& findings) {
   for (const auto* passes : {&planned.dispatches, &planned.queue})
     for (const Pass& pass : *passes) text += pass_statements(pass, ++index, findings);
   for (const Unreachable& found : findings.unreachable)
-    text += std::format("  pass{} [shape=box, color=red, label=\"{}\\nunreachable\"];\n", ++index,
-                        escaped(found.pass.name));
+    text +=
+        formatted("  pass{} [shape=box, color=red, label=\"{}\\nunreachable\"];\n", ++index, escaped(found.pass.name));
   return text + "}\n";
 }
 

@@ -69,7 +69,7 @@ void check_view(const ImageView& image) {
 
 std::optional<std::string> size_mismatch(const ImageShape& first, const ImageShape& second) {
   if (first.width == second.width && first.height == second.height) return std::nullopt;
-  return std::format("the sizes differ: {}x{} and {}x{}", first.width, first.height, second.width, second.height);
+  return formatted("the sizes differ: {}x{} and {}x{}", first.width, first.height, second.width, second.height);
 }
 
 Image blank_image(const ImageShape& shape) {

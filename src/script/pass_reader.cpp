@@ -4,6 +4,7 @@
 #include <cctype>
 #include <ranges>
 
+#include "base/format.hpp"
 #include "graph/flow.hpp"
 #include "graph/names.hpp"
 
@@ -38,7 +39,7 @@ const ProgramPointer& vertex_color_material() {
 
 void PassReader::claim_name(std::string_view name) {
   if (!is_identifier(name)) fail("\"{}\" cannot be a name in GLSL: use letters, digits and _", name);
-  if (name.starts_with("gl_") || name.contains("__") || reserved_words.contains(std::format(" {} ", name)))
+  if (name.starts_with("gl_") || name.contains("__") || reserved_words.contains(formatted(" {} ", name)))
     fail("\"{}\" is reserved in GLSL: choose another name", name);
   if (!shader_names_.insert(name).second) fail("\"{}\" already names another slot or parameter of this pass", name);
 }
@@ -154,7 +155,7 @@ void PassReader::read_outputs(const Value& table) {
 
 graph::Pass PassReader::read(const Value& table, Kind default_kind) {
   const Value name = table["name"];
-  return with_context(name.is_text() ? std::format("pass \"{}\"", name.text()) : "pass", [&] {
+  return with_context(name.is_text() ? formatted("pass \"{}\"", name.text()) : "pass", [&] {
     pass_.kind = default_kind;
     read_fields(table, fields());
     if (default_kind != Kind::compute) require_field(table, "name");

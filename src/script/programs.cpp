@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/format.hpp"
 #include "script/fields.hpp"
 
 namespace tripod::script {
@@ -56,7 +57,7 @@ graph::Program locate(std::string_view text, const Source& script, int call_line
   for (int index = 0; index < std::ssize(lines);) {
     const Run run = is_blank(lines[index]) ? Run{} : find_run(script_lines, Lines(lines).subspan(index), call_line);
     const bool follows_on = next_line == 0 ? run.line > index : run.line == next_line;
-    if (run.length > 0 && !follows_on) program.source += std::format("#line {}\n", run.line);
+    if (run.length > 0 && !follows_on) program.source += formatted("#line {}\n", run.line);
     if (run.length > 0 && next_line == 0 && follows_on) program.line = run.line - index;
     if (run.length > 0) next_line = run.line;
     for (int count = std::max(run.length, 1); count > 0; --count, ++index) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <lua.hpp>
 
+#include "base/format.hpp"
 #include "graph/names.hpp"
 #include "script/suggest.hpp"
 
@@ -58,7 +59,7 @@ std::string Registry::guid_for(const std::string& name) {
   if (const auto known = guids_in_hooks_.find({hook.key, name}); known != guids_in_hooks_.end()) return known->second;
   check_room(targets_.size() + 1 - views_.size(), "targets");
   std::string guid = name;
-  for (int copy = 2; targets_.contains(guid); ++copy) guid = std::format("{}#{}", name, copy);
+  for (int copy = 2; targets_.contains(guid); ++copy) guid = formatted("{}#{}", name, copy);
   if (hook) guids_in_hooks_[{hook.key, name}] = guid;
   return guid;
 }

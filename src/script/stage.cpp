@@ -2,6 +2,8 @@
 
 #include <lua.hpp>
 
+#include "base/format.hpp"
+
 namespace tripod::script {
 namespace {
 
@@ -38,7 +40,7 @@ void define_handles(Stage& stage, const HandleKind& kind, std::vector<std::pair<
   });
   Table table(state);
   for (auto& [name, method] : methods) {
-    state.push_native(std::format("{}:{}", kind.name, name), std::move(method));
+    state.push_native(formatted("{}:{}", kind.name, name), std::move(method));
     table.take(name);
   }
 
@@ -73,7 +75,7 @@ int push_handle(Stage& stage, const HandleKind& kind, int index) {
 
 int index_of(const Value& handle, const HandleKind& kind) {
   const auto* held = handle.holds<Handle>();
-  if (!held || held->kind != &kind) handle.reject(std::format("a {}", kind.name));
+  if (!held || held->kind != &kind) handle.reject(formatted("a {}", kind.name));
   return held->index;
 }
 

@@ -3,6 +3,8 @@
 #include <glm/gtc/type_ptr.hpp>
 
 #include "base/file.hpp"
+#include "base/format.hpp"
+#include "scene/missing_image.hpp"
 #include "script/stage.hpp"
 #include "script/suggest.hpp"
 #include "tripod/image.hpp"
@@ -25,11 +27,9 @@ static_assert(texture_names.size() == static_cast<std::size_t>(scene::Slot::coun
 
 Blob stand_in_for(Stage& stage, const std::filesystem::path& missing) {
   if (!stage.options.allow_missing) fail("{}: not found (--allow-missing draws it in magenta)", missing.string());
-  stage.scene().warnings.push_back(std::format("{}: not found, and is drawn in magenta", missing.string()));
+  stage.scene().warnings.push_back(formatted("{}: not found, and is drawn in magenta", missing.string()));
   ++stage.scene().fallbacks["missing_images"];
-  constexpr std::array<std::uint8_t, 4> magenta{255, 0, 255, 255};
-  return Blob(
-      encode_image({.shape = {.width = 1, .height = 1}, .data = std::as_bytes(std::span(magenta))}, ImageFormat::png));
+  return scene::missing_image();
 }
 
 int image_from(Stage& stage, std::string_view file) {

@@ -1,6 +1,7 @@
 // What gives a node something to draw: glTF files, simple shapes and meshes from arrays.
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/format.hpp"
 #include "scene/animation.hpp"
 #include "scene/gltf.hpp"
 #include "scene/shapes.hpp"
@@ -124,7 +125,7 @@ int add_mesh_node(Stage& stage, const Value& table) {
 
 const Stage::Model& model_from(Stage& stage, const std::string& file, scene::LoadOptions& options) {
   const std::filesystem::path path = stage.sources.resolve(file);
-  const std::string key = std::format("{:?} {:?} {:?}", path.string(), options.scene, options.variant);
+  const std::string key = formatted("{:?} {:?} {:?}", path.string(), options.scene, options.variant);
   if (const auto known = stage.models.find(key); known != stage.models.end()) return known->second;
   options.asset_root = stage.options.asset_root.empty() ? stage.sources.caller().root : stage.options.asset_root;
   options.allow_missing = stage.options.allow_missing;

@@ -1,4 +1,5 @@
 // The camera, the environment and the rest of a scene script's choices, which the operator's options override.
+#include "base/format.hpp"
 #include "script/camera.hpp"
 #include "script/stage.hpp"
 #include "sim/walk.hpp"
@@ -8,7 +9,7 @@ namespace {
 
 std::string joined(std::span<const double> numbers, char separator) {
   std::string text;
-  for (const double number : numbers) text += std::format("{}{}", number, separator);
+  for (const double number : numbers) text += formatted("{}{}", number, separator);
   if (!text.empty()) text.pop_back();
   return text;
 }
@@ -85,8 +86,8 @@ void aim_camera(Stage& stage, const CameraMove& move) {
   const auto text_of = [](const glm::dvec3& point) { return joined(std::array{point.x, point.y, point.z}, ','); };
   if (move.eye) stage.settings["eye"] = text_of(*move.eye);
   if (move.target) stage.settings["target"] = text_of(*move.target);
-  if (move.fov) stage.settings["fov"] = std::format("{}", *move.fov);
-  if (move.ortho) stage.settings["ortho"] = std::format("{}", *move.ortho);
+  if (move.fov) stage.settings["fov"] = formatted("{}", *move.fov);
+  if (move.ortho) stage.settings["ortho"] = formatted("{}", *move.ortho);
 }
 
 int set_camera(Stage& stage, const Value& table) {

@@ -87,9 +87,8 @@ void State::reserve(std::size_t bytes) {
 bool State::must_stop() {
   if (stop_) return true;
   if (instructions_ > options_.instruction_limit) {
-    stop_.emplace(ErrorCode::bad_input,
-                  std::format("{}stopped at the limit of {} instructions: is this an endless loop?", where(),
-                              options_.instruction_limit));
+    stop_.emplace(ErrorCode::bad_input, formatted("{}stopped at the limit of {} instructions: is this an endless loop?",
+                                                  where(), options_.instruction_limit));
   } else if (options_.deadline && std::chrono::steady_clock::now() > *options_.deadline) {
     stop_.emplace(ErrorCode::device, where() + "the script was still running at the time-out");
   }
@@ -158,7 +157,7 @@ int State::run(const Binding& binding) {
     return binding.native(arguments);
   } catch (const std::exception& error) {
     lua_settop(running_, 0);
-    push(*this, std::format("{}{}{}{}", where(), binding.name, binding.name.empty() ? "" : ": ", error.what()));
+    push(*this, formatted("{}{}{}{}", where(), binding.name, binding.name.empty() ? "" : ": ", error.what()));
     return &binding == &bindings_.front() ? 1 : -1;
   }
 }
@@ -232,7 +231,7 @@ std::string State::where() const {
   const auto users =
       std::ranges::find_if(stack, [](const Location& at) { return !at.chunk.starts_with(shipped_chunk); });
   const Location& at = users == stack.end() ? stack.front() : *users;
-  return std::format("{}:{}: ", at.chunk.substr(1), at.line);
+  return formatted("{}:{}: ", at.chunk.substr(1), at.line);
 }
 
 }  // namespace tripod::script

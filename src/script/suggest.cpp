@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cctype>
-#include <format>
 #include <numeric>
 #include <vector>
+
+#include "base/format.hpp"
 
 namespace tripod::script {
 namespace {
@@ -56,11 +57,11 @@ std::string_view nearest(std::string_view name, std::span<const std::string_view
 
 std::string unknown_name(std::string_view what, std::string_view name, std::span<const std::string_view> known) {
   name = name.substr(0, longest_name);
-  std::string message = std::format("unknown {} \"{}\"", what, name);
-  if (const auto meant = nearest(name, known); !meant.empty()) message += std::format(": did you mean \"{}\"?", meant);
+  std::string message = formatted("unknown {} \"{}\"", what, name);
+  if (const auto meant = nearest(name, known); !meant.empty()) message += formatted(": did you mean \"{}\"?", meant);
   if (known.empty()) return message + " (there are none)";
   for (const std::string_view& each : known)
-    message += std::format("{}{}", &each == known.data() ? " (known: " : ", ", each);
+    message += formatted("{}{}", &each == known.data() ? " (known: " : ", ", each);
   return message + ")";
 }
 

@@ -6,6 +6,7 @@
 #include <glm/gtc/type_ptr.hpp>
 #include <lua.hpp>
 
+#include "base/format.hpp"
 #include "base/portable_math.hpp"
 #include "script/suggest.hpp"
 
@@ -59,7 +60,7 @@ double Value::number() const {
 double Value::number(double low, double high) const {
   const double value = number();
   if (value >= low && value <= high) return value;
-  reject(std::isinf(high) ? std::format("at least {}", low) : std::format("a number from {} to {}", low, high));
+  reject(std::isinf(high) ? formatted("at least {}", low) : formatted("a number from {} to {}", low, high));
 }
 
 double Value::positive() const {
@@ -99,7 +100,7 @@ std::vector<double> Value::numbers() const {
 }
 
 std::vector<double> Value::numbers(std::size_t count) const {
-  if (!is_table()) reject(std::format("a list of {} numbers", count));
+  if (!is_table()) reject(formatted("a list of {} numbers", count));
   std::vector<double> all = numbers();
   if (all.size() != count) fail("expected {} numbers, got {}", count, all.size());
   return all;

@@ -81,7 +81,7 @@ void read_entry(std::string_view entry, Walk& walk) {
     if (walk.spawn || !walk.legs.empty()) fail("spawn may come only once, before the legs");
     walk.spawn = parse_spawn(entry.substr(spawn_tag.size()));
   } else if (!entry.empty() && entry != leg_form) {
-    with_context(std::format("leg {}", walk.legs.size() + 1), [&] { walk.legs.push_back(leg_from(entry)); });
+    with_context(formatted("leg {}", walk.legs.size() + 1), [&] { walk.legs.push_back(leg_from(entry)); });
   }
 }
 
@@ -104,7 +104,7 @@ Walk parse_walk(std::string_view text) {
     const auto read_line = [&] {
       while (!line.empty()) read_entry(take_until(line, ";"), walk);
     };
-    has_lines ? with_context(std::format("line {}", number), read_line) : read_line();
+    has_lines ? with_context(formatted("line {}", number), read_line) : read_line();
   }
   if (walk.legs.empty() && !walk.spawn) fail("the walk has no legs (a leg is {})", leg_form);
   return walk;
@@ -124,11 +124,11 @@ Walk load_walk(const std::string& legs_or_path) {
 }
 
 std::string format_recording(const Walk& walk) {
-  std::string text = std::format("{} {}\n", recording_tag, recording_version);
+  std::string text = formatted("{} {}\n", recording_tag, recording_version);
   if (const auto& at = walk.spawn)
-    text += std::format("{} {},{},{},{},{}\n", spawn_tag, at->eye.x, at->eye.y, at->eye.z, at->yaw, at->pitch);
+    text += formatted("{} {},{},{},{},{}\n", spawn_tag, at->eye.x, at->eye.y, at->eye.z, at->yaw, at->pitch);
   for (const Leg& leg : walk.legs)
-    text += std::format("{}:{}:{}:{}:{}\n", leg.seconds, leg.forward, leg.strafe, leg.yaw_rate, leg.pitch_rate);
+    text += formatted("{}:{}:{}:{}:{}\n", leg.seconds, leg.forward, leg.strafe, leg.yaw_rate, leg.pitch_rate);
   return text;
 }
 

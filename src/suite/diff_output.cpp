@@ -1,6 +1,6 @@
-#include <format>
 #include <ranges>
 
+#include "base/format.hpp"
 #include "host/json.hpp"
 #include "suite/diff.hpp"
 
@@ -49,20 +49,20 @@ Json json_of(const FileDiff& file) {
 }
 
 std::string describe(const host::RequestDifference& difference) {
-  const auto shown = [](const std::string& text) { return text.empty() ? "not set" : std::format("{:?}", text); };
-  return std::format("  {:?}: {} against {}", difference.name, shown(difference.first), shown(difference.second));
+  const auto shown = [](const std::string& text) { return text.empty() ? "not set" : formatted("{:?}", text); };
+  return formatted("  {:?}: {} against {}", difference.name, shown(difference.first), shown(difference.second));
 }
 
 void describe_changes(const Comparison& comparison, std::vector<std::string>& lines) {
-  lines.push_back(std::format(
+  lines.push_back(formatted(
       "changed pixels {}, max delta {:.4g}, mean delta {:.4g}, mean change {:+.4g}, PSNR {:.1f} dB",
       comparison.changed_pixels, comparison.max_delta, comparison.mean_delta, comparison.mean_change, comparison.psnr));
   for (const auto& [box, pixels, max_delta] : comparison.regions | std::views::take(regions_described)) {
-    lines.push_back(std::format("region {},{},{},{}: {} pixels, max delta {:.4g}", box.x, box.y, box.width, box.height,
-                                pixels, max_delta));
+    lines.push_back(formatted("region {},{},{},{}: {} pixels, max delta {:.4g}", box.x, box.y, box.width, box.height,
+                              pixels, max_delta));
   }
   if (comparison.region_count > regions_described)
-    lines.push_back(std::format("and {} more regions", comparison.region_count - regions_described));
+    lines.push_back(formatted("and {} more regions", comparison.region_count - regions_described));
 }
 
 std::vector<std::string> describe(const FileDiff& file) {
@@ -109,7 +109,7 @@ std::vector<std::string> describe(const ImageDiff& diff) {
   for (const std::string& failure : comparison.failures) lines.push_back("different: " + failure);
   if (comparison.passed()) lines.emplace_back(comparison.changed_pixels == 0 ? "identical" : "within tolerance");
   if (comparison.changed_pixels > 0) describe_changes(comparison, lines);
-  if (comparison.flip_mean) lines.push_back(std::format("mean FLIP {:.6f}", *comparison.flip_mean));
+  if (comparison.flip_mean) lines.push_back(formatted("mean FLIP {:.6f}", *comparison.flip_mean));
   return lines;
 }
 
@@ -121,8 +121,8 @@ std::vector<std::string> describe(const DiffResult& result) {
     lines.push_back(file.name.string() + ":");
     for (const std::string& line : describe(file)) lines.push_back("  " + line);
   }
-  lines.push_back(std::format("{} of {} images match", std::ranges::count_if(result.files, &FileDiff::passed),
-                              result.files.size()));
+  lines.push_back(
+      formatted("{} of {} images match", std::ranges::count_if(result.files, &FileDiff::passed), result.files.size()));
   return lines;
 }
 

@@ -63,7 +63,7 @@ int run_process(std::vector<std::string> words, const std::string& output) {
 Json capture_apart(const Request& request, const fs::path& program, const ScratchFolder& folder) {
   std::vector<std::string> words{program, "capture", "--json"};
   for (const Options* options : {&request.options, &request.flags}) {
-    for (const auto& [name, value] : *options) words.push_back(std::format("--{}={}", name, value));
+    for (const auto& [name, value] : *options) words.push_back(formatted("--{}={}", name, value));
   }
   words.insert(words.end(), {"--output", folder / "picture.png", "--", request.scene});
   const int status = run_process(std::move(words), folder / "report.json");
@@ -110,7 +110,7 @@ Noise measure_noise(const Request& request, const NoiseOptions& options, const O
   std::vector<std::uint64_t> pairs;
   for (std::uint32_t run = 1; run <= options.runs; ++run) {
     const Json report =
-        with_context(std::format("run {}", run), [&] { return capture_apart(request, options.program, folder); });
+        with_context(formatted("run {}", run), [&] { return capture_apart(request, options.program, folder); });
     if (run == 1) noise.first = summary_of(report);
     const Json& captures = report["captures"];
     const std::string hash =
@@ -131,7 +131,7 @@ Noise measure_noise(const Request& request, const NoiseOptions& options, const O
   noise.furthest_pair = std::ranges::max(pairs);
   if (noise.distinct > 1)
     noise.first.failure.emplace(ErrorCode::check_failed,
-                                std::format("{} runs gave {} different pictures", options.runs, noise.distinct));
+                                formatted("{} runs gave {} different pictures", options.runs, noise.distinct));
   return noise;
 }
 

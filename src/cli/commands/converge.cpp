@@ -1,5 +1,5 @@
-#include <format>
 
+#include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 
@@ -7,12 +7,12 @@ namespace tripod::cli {
 namespace {
 
 void print_steps(const Convergence& convergence) {
-  print_line(std::format("{:>8} {:>9} {:>9}", "frames", "mean", "change"));
+  print_line(formatted("{:>8} {:>9} {:>9}", "frames", "mean", "change"));
   for (const auto& [frames, mean, change] : convergence.steps)
-    print_line(std::format("{:>8} {:>9.3f} {:>9}", frames, mean, change ? std::format("{:.3f}", *change) : "-"));
+    print_line(formatted("{:>8} {:>9.3f} {:>9}", frames, mean, change ? formatted("{:.3f}", *change) : "-"));
   if (convergence.settled_at) {
-    print_line(std::format("settled at --frames {}: every later change is under {}/255", *convergence.settled_at,
-                           convergence.tolerance));
+    print_line(formatted("settled at --frames {}: every later change is under {}/255", *convergence.settled_at,
+                         convergence.tolerance));
   }
 }
 

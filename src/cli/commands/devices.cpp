@@ -1,5 +1,5 @@
-#include <format>
 
+#include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "gpu/adapter.hpp"
@@ -13,8 +13,8 @@ int list_devices(const Arguments& arguments) {
   host::Json devices = host::Json::array();
   for (const gpu::Adapter& adapter : survey.adapters) {
     if (!arguments.json) {
-      print_line(std::format("{}  {:8}  {} ({}){}", devices.size(), adapter.kind(), adapter.name, adapter.driver,
-                             adapter.unusable.empty() ? "" : ": unusable: " + adapter.unusable));
+      print_line(formatted("{}  {:8}  {} ({}){}", devices.size(), adapter.kind(), adapter.name, adapter.driver,
+                           adapter.unusable.empty() ? "" : ": unusable: " + adapter.unusable));
     }
     devices.push_back({{"index", devices.size()},
                        {"name", adapter.name},

@@ -22,12 +22,12 @@ suite::NoiseOptions options_of(const Arguments& arguments) {
 }
 
 void print_noise(const suite::Noise& noise) {
-  print_line(std::format("distinct pictures: {} in {} runs", noise.distinct, noise.hashes.size()));
-  print_line(std::format("changed pixels: {} in the closest pair, {} in the furthest", noise.closest_pair,
-                         noise.furthest_pair));
+  print_line(formatted("distinct pictures: {} in {} runs", noise.distinct, noise.hashes.size()));
+  print_line(
+      formatted("changed pixels: {} in the closest pair, {} in the furthest", noise.closest_pair, noise.furthest_pair));
   for (const suite::Spread& spread : noise.spreads) {
-    print_line(std::format("{}: {:.7g} to {:.7g}, spread {:.7g}", spread.name, spread.least(), spread.most(),
-                           spread.most() - spread.least()));
+    print_line(formatted("{}: {:.7g} to {:.7g}, spread {:.7g}", spread.name, spread.least(), spread.most(),
+                         spread.most() - spread.least()));
   }
 }
 

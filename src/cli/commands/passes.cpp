@@ -1,5 +1,5 @@
-#include <format>
 
+#include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 #include "host/inspect.hpp"
@@ -11,8 +11,8 @@ namespace {
 void print_views(const host::Json& json) {
   for (const host::Json& view : json["passes"]) {
     const auto text = [&](const char* key) { return view[key].get<std::string>(); };
-    print_line(std::format("{:27} {}", text("name"), text("description")));
-    if (!text("legend").empty()) print_line(std::format("{:27}   {}", "", text("legend")));
+    print_line(formatted("{:27} {}", text("name"), text("description")));
+    if (!text("legend").empty()) print_line(formatted("{:27}   {}", "", text("legend")));
   }
 }
 

@@ -20,7 +20,7 @@ glm::ivec2 parse_pixel(std::string_view text) {
 }
 
 std::string brief(const Json& value) {
-  if (value.is_number_float()) return std::format("{:.6g}", value.get<double>());
+  if (value.is_number_float()) return formatted("{:.6g}", value.get<double>());
   if (!value.is_array()) return host::dump(value);
   std::string text;
   for (const Json& item : value) text += (text.empty() ? "" : ",") + brief(item);
@@ -29,7 +29,7 @@ std::string brief(const Json& value) {
 
 void print_fields(const Json& object, std::initializer_list<const char*> names) {
   std::string line = " ";
-  for (const char* name : names) line += std::format("  {} {}", name, brief(object[name]));
+  for (const char* name : names) line += formatted("  {} {}", name, brief(object[name]));
   print_line(line);
 }
 
@@ -49,12 +49,12 @@ void print_inputs(const Json& inputs) {
 }
 
 void print_fragments(const Json& json) {
-  if (json["fragments"].empty()) print_line(std::format("no fragment at {}", brief(json["pixel"])));
+  if (json["fragments"].empty()) print_line(formatted("no fragment at {}", brief(json["pixel"])));
   for (const Json& fragment : json["fragments"]) {
     const auto text = [&](const char* key) { return brief(fragment[key]); };
-    print_line(std::format("{}  depth {}  node {} {}  material {} {}  triangle {}",
-                           fragment["won"] == true ? "won " : "lost", text("depth"), text("node"), text("node_name"),
-                           text("material"), text("material_name"), text("triangle")));
+    print_line(formatted("{}  depth {}  node {} {}  material {} {}  triangle {}",
+                         fragment["won"] == true ? "won " : "lost", text("depth"), text("node"), text("node_name"),
+                         text("material"), text("material_name"), text("triangle")));
     print_fields(fragment, {"position", "normal", "uv", "front_facing"});
     print_inputs(fragment["inputs"]);
   }
@@ -66,8 +66,8 @@ int probe(const Arguments& arguments) {
   host::Resources resources;
   const Json json = host::probe(arguments.request(), resources, pixel);
   const Json& device = json["device"];
-  log_line(std::format("device: {} ({}, {})", device.value("name", ""), device.value("kind", ""),
-                       device.value("driver", "")));
+  log_line(
+      formatted("device: {} ({}, {})", device.value("name", ""), device.value("kind", ""), device.value("driver", "")));
   for (const Json& warning : json["warnings"]) log_line("warning: " + warning.get<std::string>());
   (arguments.json ? print_json : print_fragments)(json);
   return 0;

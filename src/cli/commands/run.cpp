@@ -1,5 +1,5 @@
-#include <format>
 
+#include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
 
@@ -10,11 +10,11 @@ int run_frames(const Arguments& arguments) {
   const Report report = Session().run(arguments.scene_request(), console_observer());
   if (!arguments.json) {
     print_line(
-        std::format("{} frames on {}", report.frames, report.device.kind == "null" ? "no device" : report.device.name));
+        formatted("{} frames on {}", report.frames, report.device.kind == "null" ? "no device" : report.device.name));
     for (const auto& [name, value] : report.counters) {
       const CounterInfo& info = report.counter_info.at(name);
-      print_line(std::format("{:<22} {:>14}  {:<6}  {}", name, value ? std::to_string(*value) : "not measured",
-                             info.source, info.description));
+      print_line(formatted("{:<22} {:>14}  {:<6}  {}", name, value ? std::to_string(*value) : "not measured",
+                           info.source, info.description));
     }
   }
   return print_report(report, arguments.json);

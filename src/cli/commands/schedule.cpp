@@ -10,9 +10,9 @@ namespace tripod::cli {
 namespace {
 
 void print_pass(std::string_view phase, const graph::Pass& pass) {
-  std::string line = std::format("{:14}{:>6}  {:9}{:20}", phase, pass.order, name_of(pass.kind), pass.name);
-  for (const auto& [slot, resource] : pass.inputs) line += std::format(" {}={}", slot, resource);
-  for (const auto& [slot, resource] : pass.storage) line += std::format(" {}<->{}", slot, resource);
+  std::string line = formatted("{:14}{:>6}  {:9}{:20}", phase, pass.order, name_of(pass.kind), pass.name);
+  for (const auto& [slot, resource] : pass.inputs) line += formatted(" {}={}", slot, resource);
+  for (const auto& [slot, resource] : pass.storage) line += formatted(" {}<->{}", slot, resource);
   for (const std::string& resource : pass.outputs) line += " -> " + resource;
   print_line(trimmed(line));
 }

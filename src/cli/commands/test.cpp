@@ -12,11 +12,11 @@ namespace {
 
 /// Cases that share a scene share its warnings, so each is told once.
 void print_case(const suite::CaseResult& test, std::set<std::string>& warned) {
-  print_line(std::format("{:7} {}", suite::name_of(test.status()), test.name));
+  print_line(formatted("{:7} {}", suite::name_of(test.status()), test.name));
   for (const std::string& line : suite::describe(test)) print_line("        " + line);
   std::fflush(stdout);
   for (const std::string& warning : test.warnings) {
-    if (warned.insert(warning).second) log_line(std::format("warning: {}: {}", test.name, warning));
+    if (warned.insert(warning).second) log_line(formatted("warning: {}: {}", test.name, warning));
   }
 }
 

@@ -141,9 +141,9 @@ Image decode(Bytes bytes) {
 
 std::vector<std::byte> encode(const ImageView& image) {
   const ImageShape& shape = image.shape;
-  std::string header = std::format("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
-                                   std::array{"|u1", "<u2", "<u4", "<f4"}[std::to_underlying(shape.type)], shape.height,
-                                   shape.width, shape.channels == 1 ? "" : std::format(", {}", shape.channels));
+  std::string header = formatted("{{'descr': '{}', 'fortran_order': False, 'shape': ({}, {}{}), }}",
+                                 std::array{"|u1", "<u2", "<u4", "<f4"}[std::to_underlying(shape.type)], shape.height,
+                                 shape.width, shape.channels == 1 ? "" : formatted(", {}", shape.channels));
   // Version 1.0, padded so that the data starts at byte 128.
   constexpr char header_length = 118;
   header.resize(header_length - 1, ' ');

@@ -49,12 +49,12 @@ std::vector<std::string> failures_of(const Comparison& result, const Tolerance& 
   std::vector<std::string> failures;
   const double share = static_cast<double>(result.outliers) / static_cast<double>(result.compared_pixels);
   if (share > limit.share) {
-    failures.push_back(std::format("{} of {} pixels ({:.3g}%) changed{}{}", result.outliers, result.compared_pixels,
-                                   100 * share, limit.channel > 0 ? std::format(" by more than {}", limit.channel) : "",
-                                   limit.share > 0 ? std::format("; the limit is {:g}%", 100 * limit.share) : ""));
+    failures.push_back(formatted("{} of {} pixels ({:.3g}%) changed{}{}", result.outliers, result.compared_pixels,
+                                 100 * share, limit.channel > 0 ? formatted(" by more than {}", limit.channel) : "",
+                                 limit.share > 0 ? formatted("; the limit is {:g}%", 100 * limit.share) : ""));
   }
   const auto check = [&](std::string_view what, double value, double allowed) {
-    if (value > allowed) failures.push_back(std::format("{} is {:.4g}; the limit is {}", what, value, allowed));
+    if (value > allowed) failures.push_back(formatted("{} is {:.4g}; the limit is {}", what, value, allowed));
   };
   check("the mean delta", result.mean_delta, limit.mean);
   check("the largest cluster of outliers in a 16x16 window", result.worst_cluster, limit.cluster);

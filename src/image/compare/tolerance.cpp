@@ -31,7 +31,7 @@ const Entry& find_named(const std::array<Entry, Count>& entries, std::string_vie
   const auto found = std::ranges::find(entries, name, &Entry::name);
   if (found != entries.end()) return *found;
   std::string names;
-  for (const Entry& entry : entries) names += std::format("{}{}", names.empty() ? "" : ", ", entry.name);
+  for (const Entry& entry : entries) names += formatted("{}{}", names.empty() ? "" : ", ", entry.name);
   fail("{:?} is not a tolerance {} ({}); limits are written like channel=2,share=0.1%", name, kind, names);
 }
 

@@ -41,11 +41,11 @@ auto lines_of(std::string_view text) {
 void append_file(std::string& out, std::string_view file, std::set<std::string_view>& seen) {
   if (!seen.insert(file).second) return;
   const std::string_view include = "#include \"";
-  out += std::format("#line 1 \"{}\"\n", file);
+  out += formatted("#line 1 \"{}\"\n", file);
   for (const auto [number, line] : std::views::enumerate(lines_of(shader_text(file).value()))) {
     if (line.starts_with(include)) {
       append_file(out, line.substr(include.size(), line.size() - include.size() - 1), seen);
-      out += std::format("#line {} \"{}\"\n", number + 2, file);
+      out += formatted("#line {} \"{}\"\n", number + 2, file);
     } else {
       if (line != "#pragma once") out += line;
       out += '\n';
@@ -80,8 +80,8 @@ std::string with_names_hidden(const std::string& kernel) {
   for (const auto& [name, macro] : is_macro) {
     if (name.empty() || name.starts_with("tripod_") || public_names.contains(name)) continue;
     if (surface_fields.contains(name) || frame_fields.contains(name)) continue;
-    if (!macro) before += std::format("#define {0} tripod_own_{0}\n", name);
-    after += std::format("#undef {}\n", name);
+    if (!macro) before += formatted("#define {0} tripod_own_{0}\n", name);
+    after += formatted("#undef {}\n", name);
   }
   return before + kernel + after;
 }
@@ -97,7 +97,7 @@ std::set<std::string_view> words_of(std::string_view text) {
 
 std::set<std::string_view> fields_of(const std::string& file, std::string_view type) {
   std::string_view text = shader_text("render/" + file).value();
-  text = text.substr(text.find(std::format("struct {} {{", type)));
+  text = text.substr(text.find(formatted("struct {} {{", type)));
   std::set<std::string_view> fields;
   for (const std::string_view line : lines_of(text.substr(0, text.find('}'))))
     if (line.contains(';')) fields.insert(declared_name(trimmed(line)));
@@ -106,7 +106,7 @@ std::set<std::string_view> fields_of(const std::string& file, std::string_view t
 
 std::string assemble(const KernelSource& source) {
   std::string text;
-  for (const auto& [name, value] : source.defines) text += std::format("#define {} {}\n", name, value);
+  for (const auto& [name, value] : source.defines) text += formatted("#define {} {}\n", name, value);
   std::set<std::string_view> seen;
   const std::string file = "render/" + source.file;
   append_file(text, file, seen);

@@ -1,19 +1,19 @@
 #include "render/passes/bindings.hpp"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.hpp"
 #include "render/kernel/source.hpp"
 
 namespace tripod::render {
 
 void Bindings::add(std::string_view type, const std::string& name, const std::string& arguments) {
-  declarations_ += std::format("{} {};\n", type, name);
-  assignments_ += std::format("  {} = {}({});\n", name, type, arguments);
+  declarations_ += formatted("{} {};\n", type, name);
+  assignments_ += formatted("  {} = {}({});\n", name, type, arguments);
 }
 
 void Bindings::add_image(std::string_view type, const std::string& name, const glsl::Image& image) {
-  add(type, name, std::format("tripod_slot({}, {})", images.size(), image.format));
+  add(type, name, formatted("tripod_slot({}, {})", images.size(), image.format));
   images.push_back(image);
 }
 
@@ -22,7 +22,7 @@ void Bindings::add_value(const std::string& name, const std::vector<float>& valu
                                                              {4, "vec4"},  {9, "mat3"}, {16, "mat4"}};
   std::string arguments;
   for (const float number : value) {
-    arguments += std::format("{}tripod_value({})", arguments.empty() ? "" : ", ", values.size());
+    arguments += formatted("{}tripod_value({})", arguments.empty() ? "" : ", ", values.size());
     values.push_back(number);
   }
   add(types.at(value.size()), name, arguments);
@@ -31,8 +31,8 @@ void Bindings::add_value(const std::string& name, const std::vector<float>& valu
 std::string Bindings::code_with(const graph::Program& program) const {
   std::string file = program.file;
   std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-  return std::format("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n#line {} \"{}\"\n{}\n", declarations_,
-                     assignments_, program.line, file, program.source);
+  return formatted("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n#line {} \"{}\"\n{}\n", declarations_,
+                   assignments_, program.line, file, program.source);
 }
 
 bool mentions(const graph::Program& program, std::string_view name) { return words_of(program.source).contains(name); }

@@ -225,7 +225,7 @@ std::optional<std::uint64_t> PassRunner::dispatch(const graph::Pass& pass, const
 }
 
 std::optional<std::uint64_t> PassRunner::run(const graph::Pass& pass, const PassContext& context) {
-  return with_context(std::format("pass \"{}\"", pass.name), [&] {
+  return with_context(formatted("pass \"{}\"", pass.name), [&] {
     return requiring(*pass.program, entry_point_of(pass.kind), [&] { return dispatch(pass, context); });
   });
 }
@@ -259,7 +259,7 @@ void PassRunner::export_view(const graph::View& view, const glsl::Image& target,
   const std::string code = bindings.code_with(picture) +
                            "vec4 picture(vec4 value);\n"
                            "vec4 fragment(vec2 uv) { return picture(texelFetch(tripod_values, tripod_pixel, 0)); }";
-  with_context(std::format("view \"{}\"", view.name),
+  with_context(formatted("view \"{}\"", view.name),
                [&] { requiring(picture, "vec4 picture(vec4 value)", [&] { run_builtin(code, parameters, target); }); });
 }
 

@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <bit>
-#include <format>
 
+#include "base/format.hpp"
 #include "render/passes/pass_runner.hpp"
 
 namespace tripod::render {
@@ -13,12 +13,12 @@ KernelSource probe_kernel(const Features& features, std::span<const SurfaceField
   std::string body;
   for (const SurfaceField& field : fields) {
     for (std::size_t i = 0; i < field.size; ++i) {
-      body += std::format("  tripod_put({}(s.{}.{}));\n", field.integer ? "uint" : "floatBitsToUint", field.name,
-                          "xyzw"[i]);
+      body +=
+          formatted("  tripod_put({}(s.{}.{}));\n", field.integer ? "uint" : "floatBitsToUint", field.name, "xyzw"[i]);
     }
   }
   return {"passes/probe.comp", surface_defines(features, 1),
-          std::format("void tripod_record(Surface s) {{\n{}}}\n", body)};
+          formatted("void tripod_record(Surface s) {{\n{}}}\n", body)};
 }
 
 /// The records, end to end.

@@ -162,7 +162,7 @@ Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& c
                                        .two_sided = mode.two_sided,
                                        .tile_counts = tile_counts(window)};
   const Hash identity = hash_of(std::as_bytes(std::span(&request, 1)))
-                            .then(std::format("{} {}", mode.samples, std::to_underlying(mode.listed)));
+                            .then(formatted("{} {}", mode.samples, std::to_underlying(mode.listed)));
   if (identity == last_request_) return last_result_;
   forget();
 

@@ -1,7 +1,8 @@
 #include "render/temporal/passes.hpp"
 
 #include <bit>
-#include <format>
+
+#include "base/format.hpp"
 
 namespace tripod::render {
 namespace {
@@ -21,7 +22,7 @@ std::string add_target(graph::Frame& frame, const std::string& name, graph::Form
 void declare_antialiasing(graph::Frame& frame, std::uint32_t index) {
   // Two of each swap roles, which saves copying the history before it is overwritten.
   const auto kept = [&](std::string_view name, std::uint32_t frame_index) {
-    return add_target(frame, std::format("@taa.{}{}", name, frame_index % 2), graph::Format::rgba16f, true);
+    return add_target(frame, formatted("@taa.{}{}", name, frame_index % 2), graph::Format::rgba16f, true);
   };
   const std::string guide = add_target(frame, "@taa.guide", graph::Format::rgba16f, false);
   add_pass(frame, temporal::guide, Phase::transparent, 1).outputs = {guide};

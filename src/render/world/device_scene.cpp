@@ -43,6 +43,7 @@ DeviceScene::DeviceScene(Kernels& kernels, PackedScene packed) : kernels_(kernel
 
 void DeviceScene::upload(PackedScene packed) {
   packed_ = std::move(packed);
+  kernels_.commands().label("scene.upload");
   const auto upload_pages = [&](std::vector<Blob>& pages) {
     std::vector<gpu::Buffer> buffers;
     for (const Blob& page : std::exchange(pages, {})) buffers.push_back(kernels_.commands().upload(page));

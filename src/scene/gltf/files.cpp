@@ -99,8 +99,8 @@ std::optional<fs::path> Files::locate(Json uri) {
     if (!match) continue;
     fs::path path = confined(*match);
     notes_.add({"letter_case_matches", uri,
-                std::format(R"("{}" differs in letter case from the file that was read, "{}")", uri.text(),
-                            path.lexically_relative(folder_).string())});
+                formatted(R"("{}" differs in letter case from the file that was read, "{}")", uri.text(),
+                          path.lexically_relative(folder_).string())});
     return path;
   }
   return std::nullopt;
@@ -124,7 +124,7 @@ std::optional<Blob> Files::read(Json uri) {
 }
 
 std::string Files::not_found(Json uri) const {
-  return std::format(R"("{}" not found in {})", uri.text(), (folder_ / "").string());
+  return formatted(R"("{}" not found in {})", uri.text(), (folder_ / "").string());
 }
 
 std::vector<fs::path> Files::paths_read() const {

@@ -2,14 +2,10 @@
 #include "image/codec.hpp"
 #include "scene/gltf/sections.hpp"
 #include "scene/gltf/uri.hpp"
+#include "scene/missing_image.hpp"
 
 namespace tripod::scene::gltf {
 namespace {
-
-Blob magenta_png() {
-  constexpr std::array pixel{std::byte{255}, std::byte{0}, std::byte{255}, std::byte{255}};
-  return Blob(encode_image({.shape = {.width = 1, .height = 1}, .data = pixel}, ImageFormat::png));
-}
 
 Blob read_bytes(Json json, const Source& source) {
   const Json uri = json["uri"];
@@ -19,13 +15,13 @@ Blob read_bytes(Json json, const Source& source) {
   const std::string problem = source.files.not_found(uri);
   if (!source.options.allow_missing) json.refuse("{} (--allow-missing draws it in magenta)", problem);
   source.notes.add({"missing_images", json, problem + ", and is drawn in magenta"});
-  return magenta_png();
+  return missing_image();
 }
 
 std::string label_of(Json json, std::size_t index) {
   const std::string_view uri = json["uri"].text_or("");
   const bool is_file = !uri.empty() && scheme_of(uri).empty();
-  return is_file ? std::format(R"(images[{}] ("{}"))", index, uri) : std::format("images[{}]", index);
+  return is_file ? formatted(R"(images[{}] ("{}"))", index, uri) : formatted("images[{}]", index);
 }
 
 }  // namespace
@@ -42,7 +38,7 @@ void read_images(const Source& source, std::string_view model_name, Scene& scene
     const std::string label = label_of(list[index], index);
     const Blob bytes = used[index] ? read_bytes(list[index], source) : Blob();
     if (used[index]) with_context(label, [&] { image::inspect(bytes); });
-    scene.images.push_back({.origin = std::format("{}: {}", model_name, label), .bytes = bytes});
+    scene.images.push_back({.origin = formatted("{}: {}", model_name, label), .bytes = bytes});
   }
 }
 

@@ -1,6 +1,7 @@
 // The fast parser says only that a text is bad. This slower, second reading says where.
 #include <nlohmann/json.hpp>
 
+#include "base/format.hpp"
 #include "base/limits.hpp"
 #include "scene/gltf/json.hpp"
 
@@ -30,8 +31,8 @@ class FaultFinder final : public nlohmann::json::json_sax_t {
 
   bool parse_error(std::size_t bytes_read, const std::string&, const nlohmann::json::exception& error) override {
     const std::string_view before = text_.substr(0, bytes_read - 1);
-    return stop(std::format("invalid JSON at line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
-                            before.size() - (before.rfind('\n') + 1) + 1, cause(text_.substr(before.size()), error)));
+    return stop(formatted("invalid JSON at line {}, column {}: {}", std::ranges::count(before, '\n') + 1,
+                          before.size() - (before.rfind('\n') + 1) + 1, cause(text_.substr(before.size()), error)));
   }
 
  private:
@@ -60,7 +61,7 @@ class FaultFinder final : public nlohmann::json::json_sax_t {
   bool enter(bool is_array) {
     levels_.push_back({.is_array = is_array});
     return levels_.size() <= limits::json_depth ||
-           stop(std::format("nested deeper than the limit of {} levels", limits::json_depth));
+           stop(formatted("nested deeper than the limit of {} levels", limits::json_depth));
   }
 
   bool leave() {

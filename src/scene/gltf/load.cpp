@@ -57,7 +57,7 @@ void read_extensions(Json root, Notes& notes, Scene& scene) {
   for (const Json json : root["extensionsUsed"].items()) {
     scene.extensions.emplace_back(json.text());
     if (std::ranges::contains(known_extensions, json.text())) continue;
-    notes.add({"unknown_extensions", json, std::format("{} is not supported, and is ignored", json.text())});
+    notes.add({"unknown_extensions", json, formatted("{} is not supported, and is ignored", json.text())});
   }
 }
 

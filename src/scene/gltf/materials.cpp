@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <glm/gtc/type_ptr.hpp>
 
+#include "base/format.hpp"
 #include "base/limits.hpp"
 #include "scene/gltf/properties.hpp"
 #include "scene/gltf/sections.hpp"
@@ -25,7 +26,7 @@ enum : std::uint64_t {
 std::uint64_t read_choice(Json json, std::initializer_list<std::uint64_t> allowed, Notes& notes) {
   const std::uint64_t value = json.integer_or(*allowed.begin());
   if (std::ranges::contains(allowed, value)) return value;
-  notes.add({"unknown_values", json, std::format("{} is not known, so the default is used", value)});
+  notes.add({"unknown_values", json, formatted("{} is not known, so the default is used", value)});
   return *allowed.begin();
 }
 
@@ -85,8 +86,7 @@ AlphaMode read_alpha_mode(Json json, Notes& notes) {
   const std::string_view mode = json.text_or("OPAQUE");
   if (mode == "MASK") return AlphaMode::mask;
   if (mode == "BLEND") return AlphaMode::blend;
-  if (mode != "OPAQUE")
-    notes.add({"unknown_values", json, std::format(R"("{}" is not known, so OPAQUE is used)", mode)});
+  if (mode != "OPAQUE") notes.add({"unknown_values", json, formatted(R"("{}" is not known, so OPAQUE is used)", mode)});
   return AlphaMode::opaque;
 }
 

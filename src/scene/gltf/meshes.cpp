@@ -1,6 +1,7 @@
 #include <map>
 #include <utility>
 
+#include "base/format.hpp"
 #include "scene/choose.hpp"
 #include "scene/gltf/primitive.hpp"
 #include "scene/gltf/sections.hpp"
@@ -74,7 +75,7 @@ void check_uv_sets(const Use& use, const Material& material, Notes& notes) {
     if (texture.image < 0) continue;
     const std::string name = "TEXCOORD_" + std::to_string(texture.uv_set);
     if (use.json["attributes"][name]) continue;
-    notes.add({"missing_uv_sets", use.json, std::format("has no {}, which materials[{}] uses", name, use.material)});
+    notes.add({"missing_uv_sets", use.json, formatted("has no {}, which materials[{}] uses", name, use.material)});
     return;
   }
 }

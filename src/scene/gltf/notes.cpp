@@ -1,5 +1,7 @@
 #include "scene/gltf/notes.hpp"
 
+#include "base/format.hpp"
+
 namespace tripod::scene::gltf {
 namespace {
 
@@ -12,13 +14,13 @@ std::uint64_t listed(std::string_view counter) {
 
 void Notes::add(const Fallback& fallback) {
   if (++scene_.fallbacks[std::string(fallback.counter)] > listed(fallback.counter)) return;
-  scene_.warnings.push_back(std::format("{}: {}: {}", file_name_, fallback.where.path(), fallback.message));
+  scene_.warnings.push_back(formatted("{}: {}: {}", file_name_, fallback.where.path(), fallback.message));
 }
 
 void Notes::finish() {
   for (const auto& [counter, count] : scene_.fallbacks) {
     if (count <= listed(counter)) continue;
-    scene_.warnings.push_back(std::format("{}: {}: {} more, not listed", file_name_, counter, count - listed(counter)));
+    scene_.warnings.push_back(formatted("{}: {}: {} more, not listed", file_name_, counter, count - listed(counter)));
   }
 }
 

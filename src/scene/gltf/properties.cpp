@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "base/format.hpp"
+
 namespace tripod::scene::gltf {
 namespace {
 
@@ -114,7 +116,7 @@ void read_property(Json json, std::span<float> field, Range range, Notes& notes)
   for (float& value : field) {
     const float clamped = std::clamp(value, range.low, range.high);
     if (clamped == value) continue;
-    notes.add({"clamped_values", json, std::format("{} is out of range, and is read as {}", value, clamped)});
+    notes.add({"clamped_values", json, formatted("{} is out of range, and is read as {}", value, clamped)});
     value = clamped;
   }
 }

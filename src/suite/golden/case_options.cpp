@@ -4,6 +4,7 @@
 #include <ranges>
 
 #include "base/file.hpp"
+#include "base/format.hpp"
 #include "host/options.hpp"
 #include "host/values.hpp"
 
@@ -77,7 +78,7 @@ std::vector<std::string> stray_variables() {
   constexpr std::array of_the_machine{"device", "workers", "timeout", "validate"};
   std::vector<std::string> stray;
   for (const OptionInfo& info : request_options()) {
-    std::string variable = std::format("TRIPOD_{}", info.name);
+    std::string variable = formatted("TRIPOD_{}", info.name);
     for (char& c : variable) c = c == '-' ? '_' : static_cast<char>(std::toupper(c));
     const char* text = std::getenv(variable.c_str());
     if (text && *text && !std::ranges::contains(of_the_machine, info.name)) stray.push_back(std::move(variable));
@@ -103,7 +104,7 @@ void set_option(Case& test, std::string_view name, const Field& value, const fs:
   if (value.json().is_null()) return;
   const auto found =
       std::ranges::find(host::options(), name, [](const host::Option& known) { return known.info.name; });
-  if (found == host::options().end()) value.refuse(std::format("there is no option \"{}\"", name));
+  if (found == host::options().end()) value.refuse(formatted("there is no option \"{}\"", name));
   const host::Option& option = *found;
   if (!option.info.repeats) return add_option(test, option, value, folder);
   for (const Field& item : value.items()) add_option(test, option, item, folder);

@@ -111,7 +111,7 @@ void CaseRenderer::check_coverage(const Report& report, CaseResult& result) cons
   for (const Capture& capture : report.captures) {
     if (capture.pass != test_.passes.front().name) continue;
     if (capture.coverage >= wanted.min_coverage && capture.coverage <= wanted.max_coverage) continue;
-    result.failures.push_back(std::format("the coverage of frame {} is {:.4g}; it must be from {} to {}", capture.frame,
+    result.failures.push_back(formatted("the coverage of frame {} is {:.4g}; it must be from {} to {}", capture.frame,
                                           capture.coverage, wanted.min_coverage, wanted.max_coverage));
     return;
   }
@@ -123,7 +123,7 @@ void CaseRenderer::check_nan(CaseResult& result) const {
   if (!count) count = values_of("final").counters["nan_pixels"];
   if (!count) fail("NaN pixels were not counted");
   if (*count > 0)
-    result.failures.push_back(std::format("{} pixels are NaN or infinite (--pass nan shows them)", *count));
+    result.failures.push_back(formatted("{} pixels are NaN or infinite (--pass nan shows them)", *count));
 }
 
 void CaseRenderer::check_zfighting(CaseResult& result) const {
@@ -132,9 +132,9 @@ void CaseRenderer::check_zfighting(CaseResult& result) const {
   for (const Capture& capture : report.captures)
     pixels += std::ranges::count_if(capture.image.samples<std::uint32_t>(), [](std::uint32_t n) { return n > 1; });
   if (pixels == 0) return;
-  std::string message = std::format("z-fighting in {} pixels", pixels);
+  std::string message = formatted("z-fighting in {} pixels", pixels);
   for (const Overlap& overlap : report.overlaps | std::views::take(nodes_named))
-    message += std::format(", node {} {:?}", overlap.node, overlap.name);
+    message += formatted(", node {} {:?}", overlap.node, overlap.name);
   result.failures.push_back(message + " (--pass zfighting shows them)");
 }
 

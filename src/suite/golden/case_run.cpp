@@ -89,8 +89,8 @@ void CaseRun::record_names(const Names& nodes) {
 void CaseRun::compare(ImageResult& image, Pixels& pixels) const {
   if (std::error_code absent; !fs::exists(image.golden, absent) && !absent) {
     image.status = Status::missing;
-    image.problem = std::format("missing {} ({})", image.golden.string(),
-                                options_.update ? "not written, since the case fails" : "--update writes it");
+    image.problem = formatted("missing {} ({})", image.golden.string(),
+                              options_.update ? "not written, since the case fails" : "--update writes it");
     return;
   }
   try {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "base/format.hpp"
 #include "base/limits.hpp"
 #include "script/suggest.hpp"
 
@@ -33,7 +34,7 @@ Json parse_suite_text(std::string_view text) {
 void Field::refuse(std::string_view message) const { fail("{}{}{}", place_, place_.empty() ? "" : ": ", message); }
 
 void Field::expected(std::string_view what) const {
-  refuse(std::format("expected {}, not {:.60}", what, host::dump(*json_)));
+  refuse(formatted("expected {}, not {:.60}", what, host::dump(*json_)));
 }
 
 std::string Field::text() const {
@@ -65,12 +66,12 @@ std::vector<Field> Field::items() const {
   if (!json_->is_array()) return {*this};
   if (json_->empty()) refuse("the list is empty");
   std::vector<Field> items;
-  for (const Json& item : *json_) items.emplace_back(item, std::format("{}[{}]", place_, items.size()));
+  for (const Json& item : *json_) items.emplace_back(item, formatted("{}[{}]", place_, items.size()));
   return items;
 }
 
 Field Field::member(const std::string& key, const Json& value) const {
-  return Field(value, place_.empty() ? key : std::format("{}.{}", place_, key));
+  return Field(value, place_.empty() ? key : formatted("{}.{}", place_, key));
 }
 
 std::vector<std::pair<std::string, Field>> Field::members() const {

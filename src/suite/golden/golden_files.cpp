@@ -1,8 +1,8 @@
 #include "suite/golden/golden_files.hpp"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.hpp"
 #include "base/hash.hpp"
 #include "image/files.hpp"
 
@@ -26,7 +26,7 @@ bool is_windows_device(const std::string& name) {
 }
 
 std::string marked(const std::string& safe, std::string_view original) {
-  return std::format("{}~{:.10}", safe, hash_of(original).hex());
+  return formatted("{}~{:.10}", safe, hash_of(original).hex());
 }
 
 /// A slash becomes a plus. A name that loses anything else is marked with its hash.
@@ -54,8 +54,8 @@ void assign_file_stems(std::span<Case> cases) {
 }
 
 std::string golden_name(const Case& test, const KeptPass& pass, std::uint32_t frame) {
-  return std::format("{}.{}{}{}", test.file_stem, safe_name(pass.name, "-"),
-                     test.strip ? std::format("@{:04}", frame) : "", pass.extension);
+  return formatted("{}.{}{}{}", test.file_stem, safe_name(pass.name, "-"), test.strip ? formatted("@{:04}", frame) : "",
+                   pass.extension);
 }
 
 std::vector<fs::path> find_orphans(const Suite& suite) {

@@ -1,5 +1,5 @@
-#include <format>
 
+#include "base/format.hpp"
 #include "host/json.hpp"
 #include "suite/golden/results.hpp"
 
@@ -14,7 +14,7 @@ std::string escaped(const std::string& text) {
     const unsigned char c = rest.front();
     const bool is_noncharacter = rest.starts_with("\uFFFE") || rest.starts_with("\uFFFF");
     if (std::string_view("<>&\"\t\r\n").contains(rest.front())) {
-      xml += std::format("&#{};", c);
+      xml += formatted("&#{};", c);
     } else {
       xml += c < ' ' || is_noncharacter ? "\uFFFD" : rest.substr(0, 1);
     }
@@ -24,14 +24,14 @@ std::string escaped(const std::string& text) {
 }
 
 std::string test_case(const CaseResult& test, const std::string& suite_name) {
-  const std::string opening = std::format(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", suite_name,
-                                          escaped(test.name), test.seconds);
+  const std::string opening = formatted(R"(    <testcase classname="{}" name="{}" time="{:.3f}")", suite_name,
+                                        escaped(test.name), test.seconds);
   if (test.passed()) return opening + "/>\n";
   const std::vector<std::string> lines = describe(test);
   std::string details;
   for (const std::string& line : lines) details += escaped(line) + '\n';
-  return std::format("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
-                     test.error ? "error" : "failure", escaped(lines.front()), details);
+  return formatted("{0}>\n      <{1} message=\"{2}\">{3}</{1}>\n    </testcase>\n", opening,
+                   test.error ? "error" : "failure", escaped(lines.front()), details);
 }
 
 }  // namespace
@@ -39,10 +39,10 @@ std::string test_case(const CaseResult& test, const std::string& suite_name) {
 std::string to_junit(const SuiteResult& result) {
   const std::string name = escaped(result.file.stem());
   const std::string totals =
-      std::format(R"(name="{}" tests="{}" failures="{}" errors="{}" time="{:.3f}")", name, result.cases.size(),
-                  result.count(CaseResult::Status::failed), result.count(CaseResult::Status::error), result.seconds);
+      formatted(R"(name="{}" tests="{}" failures="{}" errors="{}" time="{:.3f}")", name, result.cases.size(),
+                result.count(CaseResult::Status::failed), result.count(CaseResult::Status::error), result.seconds);
   std::string xml =
-      std::format("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", totals);
+      formatted("<?xml version=\"1.0\" encoding=\"UTF-8\"?>\n<testsuites {0}>\n  <testsuite {0}>\n", totals);
   for (const CaseResult& test : result.cases) xml += test_case(test, name);
   return xml + "  </testsuite>\n</testsuites>\n";
 }

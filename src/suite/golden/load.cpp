@@ -3,6 +3,7 @@
 #include <set>
 
 #include "base/file.hpp"
+#include "base/format.hpp"
 #include "suite/golden/case_options.hpp"
 #include "suite/golden/glob.hpp"
 #include "suite/golden/golden_files.hpp"
@@ -80,7 +81,7 @@ Draft read_draft(const Field& entry, Draft draft, const fs::path& folder) {
 }
 
 void check_count(std::size_t cases, const Field& where) {
-  if (cases > most_cases) where.refuse(std::format("this makes more than {} cases", most_cases));
+  if (cases > most_cases) where.refuse(formatted("this makes more than {} cases", most_cases));
 }
 
 /// A glob that matches nothing stays as it is, and so makes a case that fails by itself.
@@ -112,7 +113,7 @@ std::vector<Case> for_each_value(const std::vector<Case>& cases, const std::stri
       Case& test = crossed.emplace_back(base);
       set_option(test, option, value, folder);
       drop_overruled(test.options, base.options);
-      test.name += std::format("/{}={}", option, value.json().is_null() ? "default" : value.typed());
+      test.name += formatted("/{}={}", option, value.json().is_null() ? "default" : value.typed());
     }
   }
   return crossed;
@@ -145,7 +146,7 @@ Draft read_defaults(const Field& root, const fs::path& folder) {
 Suite read_suite(const Field& root, const fs::path& file) {
   const auto version = root.find("version");
   if (version && version->json() != format_version)
-    version->refuse(std::format("this Tripod reads version {}, not {}", format_version, host::dump(version->json())));
+    version->refuse(formatted("this Tripod reads version {}, not {}", format_version, host::dump(version->json())));
   root.allow_only(suite_keys);
   const auto entries = root.find("cases"), goldens = root.find("goldens"), device = root.find("device");
   if (!version || !entries) fail(R"(a suite needs "version": {} and a list of "cases")", format_version);
@@ -159,7 +160,7 @@ Suite read_suite(const Field& root, const fs::path& file) {
   for (const Field& entry : entries->items()) {
     for (Case& test : expand(entry, defaults, folder)) {
       if (!names.insert(test.name).second)
-        entry.refuse(std::format("two cases are named {:?}; give each its own \"name\"", test.name));
+        entry.refuse(formatted("two cases are named {:?}; give each its own \"name\"", test.name));
       suite.cases.push_back(std::move(test));
     }
     check_count(suite.cases.size(), entry);

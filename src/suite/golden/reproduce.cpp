@@ -1,8 +1,8 @@
 #include "suite/golden/reproduce.hpp"
 
 #include <algorithm>
-#include <format>
 
+#include "base/format.hpp"
 #include "suite/golden/case_renderer.hpp"
 
 namespace tripod::suite {
@@ -19,9 +19,9 @@ std::string quoted_word(std::string_view word) {
 }
 
 std::string command_line(std::string_view command, const std::filesystem::path& file, const Options& options) {
-  std::string line = std::format("tripod {} {}", command,
-                                 quoted_word(file.string().starts_with('-') ? ("." / file).string() : file.string()));
-  for (const auto& [name, value] : options) line += std::format(" --{}={}", name, quoted_word(value));
+  std::string line = formatted("tripod {} {}", command,
+                               quoted_word(file.string().starts_with('-') ? ("." / file).string() : file.string()));
+  for (const auto& [name, value] : options) line += formatted(" --{}={}", name, quoted_word(value));
   return line;
 }
 
@@ -52,7 +52,7 @@ std::string capture_command(const Suite& suite, const Case& test, const RunOptio
     options.emplace_back("device", suite.device);
   options.emplace_back("pass", pass_list(test, first.holds_values()));
   options.emplace_back("output",
-                       std::format("{}.{{pass}}{}{}", test.file_stem, test.strip ? "@{frame}" : "", first.extension));
+                       formatted("{}.{{pass}}{}{}", test.file_stem, test.strip ? "@{frame}" : "", first.extension));
   return command_line("capture", test.scene, options);
 }
 

@@ -1,8 +1,9 @@
 #include "suite/golden/results.hpp"
 
 #include <algorithm>
-#include <format>
 #include <ranges>
+
+#include "base/format.hpp"
 
 namespace tripod::suite {
 namespace {
@@ -11,22 +12,22 @@ constexpr std::size_t shares_described = 5;
 
 std::string label_of(const Share& share) {
   if (!share.index) return share.name;
-  const std::string name = share.name.empty() ? std::format("#{}", *share.index) : std::format("{:?}", share.name);
+  const std::string name = share.name.empty() ? formatted("#{}", *share.index) : formatted("{:?}", share.name);
   return share.vanished ? name + " (vanished)" : name;
 }
 
 void describe_shares(std::string_view title, const std::vector<Share>& shares, std::vector<std::string>& lines) {
   std::string list;
   for (const Share& share : shares | std::views::take(shares_described))
-    list += std::format("{}{} {:.3g}%", list.empty() ? "" : ", ", label_of(share), 100 * share.share);
-  if (shares.size() > shares_described) list += std::format(", and {} more", shares.size() - shares_described);
-  if (!list.empty()) lines.push_back(std::format("{}: {}", title, list));
+    list += formatted("{}{} {:.3g}%", list.empty() ? "" : ", ", label_of(share), 100 * share.share);
+  if (shares.size() > shares_described) list += formatted(", and {} more", shares.size() - shares_described);
+  if (!list.empty()) lines.push_back(formatted("{}: {}", title, list));
 }
 
 std::string headline_of(const ImageResult& image) {
   if (image.failed() && !image.diff) return image.problem;
-  const std::string line = std::format("{} {}", name_of(image.status), image.golden.string());
-  return image.failed() ? std::format("{}: {}", line, image.diff->comparison.failures.front()) : line;
+  const std::string line = formatted("{} {}", name_of(image.status), image.golden.string());
+  return image.failed() ? formatted("{}: {}", line, image.diff->comparison.failures.front()) : line;
 }
 
 }  // namespace
@@ -88,11 +89,11 @@ std::vector<std::string> describe(const CaseResult& result) {
 
 std::string summary_of(const SuiteResult& result) {
   using enum CaseResult::Status;
-  std::string summary = std::format("{} passed", result.count(passed));
+  std::string summary = formatted("{} passed", result.count(passed));
   for (const auto& [status, word] : {std::pair(failed, "failed"), {error, "could not run"}, {updated, "updated"}}) {
-    if (const std::size_t count = result.count(status)) summary += std::format(", {} {}", count, word);
+    if (const std::size_t count = result.count(status)) summary += formatted(", {} {}", count, word);
   }
-  return std::format("{} in {:.2f} s on {}", summary, result.seconds, result.device.name);
+  return formatted("{} in {:.2f} s on {}", summary, result.seconds, result.device.name);
 }
 
 }  // namespace tripod::suite

@@ -81,7 +81,7 @@ SuiteResult run_suite(Session& session, Suite suite, const RunOptions& options) 
   SuiteResult result{.file = suite.file, .device = session.resources().engine().info()};
   if (machine.device != suite.device && !std::ranges::contains(options.flags | std::views::keys, "device"))
     result.warnings.push_back(
-        std::format("TRIPOD_DEVICE={} replaces the suite's device, {}", machine.device, suite.device));
+        formatted("TRIPOD_DEVICE={} replaces the suite's device, {}", machine.device, suite.device));
   if (cases.empty()) result.warnings.emplace_back("this shard has no cases");
   result.cases = run_cases(session, suite, cases, options);
   result.orphans = find_orphans(suite);
