@@ -2,7 +2,7 @@ find_package(CLI11 REQUIRED)
 find_package(indicators REQUIRED)
 
 # What the command shares with programs that have a painter of their own.
-set(shared application.cpp command_line.cpp console.cpp)
+set(shared application.cpp command_line.cpp console.cpp program.cpp watchdog.cpp)
 add_library(tripod_application STATIC ${shared})
 target_link_libraries(tripod_application PUBLIC tripod_window PRIVATE CLI11::CLI11 indicators::indicators)
 

@@ -3,30 +3,11 @@
 #include <cstdio>
 
 #include "cli/console.hpp"
-#include "host/json.hpp"
 #include "host/options.hpp"
 #include "tripod/painter.hpp"
 #include "tripod/view.hpp"
 
 namespace tripod::cli {
-namespace {
-
-int parse_and_run(std::vector<char*> words, Request request) {
-  std::string name = program_invocation_short_name;
-  const Command command{
-      .name = name,
-      .summary = "Show frames in a window, or capture them without one",
-      .examples = "  --frames 60 --headless -o shot.png\n  --strip 0-59 --headless -o frames/{frame}.png",
-      .options = window_options(),
-      .request_options = {"output", "size", "sheet", "frames", "fixed-step", "strip", "turntable", "spawn", "walk",
-                          "eye", "target", "orbit", "fov", "ortho", "Measuring", "Machine"}};
-  words.insert(words.begin() + 1, name.data());
-  const auto parsed = parse_command_line({&command, 1}, static_cast<int>(words.size()), words.data());
-  if (!parsed) return 0;
-  return view_and_report(std::move(request), parsed->second);
-}
-
-}  // namespace
 
 std::vector<OptionInfo> window_options() {
   std::vector<OptionInfo> infos;
@@ -53,15 +34,13 @@ int view_and_report(Request request, const Arguments& arguments) {
 }  // namespace tripod::cli
 
 int tripod::run_application(int argc, char** argv, Request request) {
-  const std::vector<char*> words(argv, argv + argc);
-  std::optional<Error> failure;
-  try {
-    return cli::parse_and_run(words, std::move(request));
-  } catch (const Error& error) {
-    failure = error;
-  } catch (const std::exception& error) {
-    failure.emplace(ErrorCode::bad_input, error.what());
-  }
-  if (std::ranges::contains(words, std::string_view("--json"))) cli::print_json({{"error", host::json_of(*failure)}});
-  return cli::exit_code_of(failure);
+  const cli::Command command{
+      .name = program_invocation_short_name,
+      .summary = "Show frames in a window, or capture them without one",
+      .examples = "  --frames 60 --headless -o shot.png\n  --strip 0-59 --headless -o frames/{frame}.png",
+      .options = cli::window_options(),
+      .request_options = {"output", "size", "sheet", "frames", "fixed-step", "strip", "turntable", "spawn", "walk",
+                          "eye", "target", "orbit", "fov", "ortho", "Measuring", "Machine"},
+      .run = [&](const cli::Arguments& arguments) { return cli::view_and_report(std::move(request), arguments); }};
+  return cli::run_program({&command, 1}, argc, argv);
 }

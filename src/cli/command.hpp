@@ -48,7 +48,11 @@ std::vector<std::string_view> scene_options_and(std::vector<std::string_view> mo
 /// NAME_command() of each file commands/NAME.cpp.
 std::vector<Command> all_commands();
 
+/// A whole `main`: runs the command that the words name, prints any error, and returns the exit code.
+int run_program(std::span<const Command> commands, int argc, char** argv);
+
 /// Returns the command to run, or nothing if help or the version was asked for and has been printed.
+/// A program with only one command is that command, and takes no name for it.
 std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span<const Command> commands, int argc,
                                                                        char** argv);
 

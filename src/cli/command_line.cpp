@@ -25,8 +25,7 @@ void add_option(CLI::App& app, const OptionInfo& info, Options& into) {
   option->group(std::string(info.group.empty() ? "Options" : info.group));
 }
 
-void add_command(CLI::App& root, const Command& command, Arguments& arguments) {
-  CLI::App& app = *root.add_subcommand(std::string(command.name), std::string(command.summary));
+void declare(CLI::App& app, const Command& command, Arguments& arguments) {
   app.footer(formatted("Examples:\n{}", command.examples));
   arguments.positionals.resize(command.positionals.size());
   for (std::size_t i = 0; i < command.positionals.size(); ++i) {
@@ -68,10 +67,14 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
   root.get_formatter()->enable_footer_formatting(false);
   root.require_subcommand(0, 1);
   // Declaring every command's options would take longer than the rest of starting up, so only the named one gets them.
-  const auto chosen = std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
+  const bool alone = commands.size() == 1;
+  const auto chosen =
+      alone ? commands.begin() : std::ranges::find(commands, std::string_view(argc > 1 ? argv[1] : ""), &Command::name);
   Arguments arguments;
-  if (chosen != commands.end()) {
-    add_command(root, *chosen, arguments);
+  if (alone) {
+    declare(*root.name(std::string(chosen->name))->description(std::string(chosen->summary)), *chosen, arguments);
+  } else if (chosen != commands.end()) {
+    declare(*root.add_subcommand(std::string(chosen->name), std::string(chosen->summary)), *chosen, arguments);
   } else {
     for (const Command& command : commands)
       root.add_subcommand(std::string(command.name), std::string(command.summary));
@@ -82,8 +85,8 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
     root.exit(help);
     return std::nullopt;
   } catch (const CLI::ParseError& error) {
-    fail("{} (`tripod {}--help` says more)", error.what(),
-         chosen == commands.end() ? "" : formatted("{} ", chosen->name));
+    fail("{} (`{} {}--help` says more)", error.what(), root.get_name(),
+         alone || chosen == commands.end() ? "" : formatted("{} ", chosen->name));
   }
   if (chosen == commands.end()) fail("no command was given\n{}", root.help());
   return std::pair(&*chosen, std::move(arguments));

@@ -23,7 +23,7 @@ std::string missing_feature(const Adapter& adapter) {
       {v12.scalarBlockLayout, "scalarBlockLayout"},
   };
   for (const auto& [present, name] : needs) {
-    if (!present) return std::format("it lacks {}", name);
+    if (!present) return formatted("it lacks {}", name);
   }
   return {};
 }
@@ -42,7 +42,7 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
   VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   core.pNext = &v12;
   instance->vk.GetPhysicalDeviceProperties2(handle, &core);
-  adapter.driver = std::format("{} {}", v12.driverName, v12.driverInfo);
+  adapter.driver = formatted("{} {}", v12.driverName, v12.driverInfo);
   adapter.unusable = missing_feature(adapter);
 
   const auto families = enumerate<VkQueueFamilyProperties>(instance->vk.GetPhysicalDeviceQueueFamilyProperties, handle);
@@ -65,13 +65,13 @@ void add_adapters(Survey& survey, Drivers drivers, const Needs& needs) {
     for (auto* handle : enumerate<VkPhysicalDevice>(instance->vk.EnumeratePhysicalDevices, instance->handle())) {
       Adapter adapter = inspect(instance, handle);
       if (bundled && !adapter.driver.contains("Mesa " TRIPOD_LAVAPIPE_VERSION)) {
-        adapter.unusable = std::format("it is {}, not the pinned Mesa {}", adapter.driver, TRIPOD_LAVAPIPE_VERSION);
+        adapter.unusable = formatted("it is {}, not the pinned Mesa {}", adapter.driver, TRIPOD_LAVAPIPE_VERSION);
       }
       if (adapter.software == bundled) survey.adapters.push_back(std::move(adapter));
     }
     if (survey.adapters.size() == before) fail("the installed Vulkan drivers found none");
   } catch (const Error& error) {
-    survey.notes.push_back(std::format("no {}: {}", bundled ? "software device" : "GPU", error.what()));
+    survey.notes.push_back(formatted("no {}: {}", bundled ? "software device" : "GPU", error.what()));
   }
   std::ranges::stable_partition(survey.adapters | std::views::drop(before), [](const Adapter& adapter) {
     return adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_DISCRETE_GPU;
@@ -106,11 +106,11 @@ Adapter choose_adapter(std::string_view choice, const Needs& needs, std::vector<
     for (; index < survey.adapters.size(); ++index) {
       const Adapter& adapter = survey.adapters[index];
       if (!matches(adapter, index, choice)) {
-        seen += std::format("; device {} is {}", index, adapter.name);
+        seen += formatted("; device {} is {}", index, adapter.name);
       } else if (adapter.unusable.empty()) {
         return adapter;
       } else {
-        passed_over.push_back(std::format("{} was passed over: {}", adapter.name, adapter.unusable));
+        passed_over.push_back(formatted("{} was passed over: {}", adapter.name, adapter.unusable));
         seen += "; " + passed_over.back();
       }
     }

@@ -91,7 +91,7 @@ Owned<VkDeviceMemory> Device::allocate(const VkMemoryRequirements& needs, Memory
                                         .memoryTypeIndex = memory_type(needs.memoryTypeBits, memory)};
   VkDeviceMemory storage = nullptr;
   check(vk().AllocateMemory(handle(), &allocation, nullptr, &storage),
-        std::format("allocate {} MiB", needs.size >> 20).c_str());
+        formatted("allocate {} MiB", needs.size >> 20).c_str());
   return own(storage, vk().FreeMemory);
 }
 

@@ -20,7 +20,7 @@ std::string describe(VkResult result) {
     case VK_ERROR_LAYER_NOT_PRESENT: return "the validation layers are not installed";
     case VK_ERROR_EXTENSION_NOT_PRESENT: return "the driver lacks an extension that is needed";
     case VK_ERROR_SURFACE_LOST_KHR: return "the window was lost";
-    default: return std::format("Vulkan error {}", static_cast<int>(result));
+    default: return formatted("Vulkan error {}", static_cast<int>(result));
   }
 }
 

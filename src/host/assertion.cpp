@@ -12,7 +12,7 @@ bool Assertion::holds(std::uint64_t value) const {
   return relation.contains(number < bound ? '<' : number > bound ? '>' : '=');
 }
 
-std::string Assertion::text() const { return std::format("{}{}{}", counter, relation, bound); }
+std::string Assertion::text() const { return formatted("{}{}{}", counter, relation, bound); }
 
 Assertion parse_assertion(std::string_view text) {
   constexpr std::string_view signs = "<>=!";

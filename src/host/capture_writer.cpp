@@ -48,8 +48,8 @@ FrameChange change_between(const ImageView& before, const ImageView& after) {
 }
 
 std::string label_of(const Capture& capture, const Settings& settings) {
-  if (!capture.name.empty()) return std::format("{}, frame {}: {}", capture.pass, capture.frame, capture.name);
-  return settings.frames > 1 ? std::format("{}, frame {}", capture.pass, capture.frame) : capture.pass;
+  if (!capture.name.empty()) return formatted("{}, frame {}: {}", capture.pass, capture.frame, capture.name);
+  return settings.frames > 1 ? formatted("{}, frame {}", capture.pass, capture.frame) : capture.pass;
 }
 
 }  // namespace

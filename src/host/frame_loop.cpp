@@ -20,7 +20,7 @@ constexpr double settled_stops = 0.1;
 
 std::string why_nothing_is_in_view(const scene::Bounds& bounds) {
   if (bounds.empty()) return "the scene has no visible geometry";
-  return std::format(
+  return formatted(
       "the scene lies between {:.4g},{:.4g},{:.4g} and {:.4g},{:.4g},{:.4g}; the camera may be looking past it, "
       "or at the back of single-sided surfaces",
       bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
@@ -79,15 +79,15 @@ void FrameLoop::open_device() {
       resources_.engine();
     } catch (const Error& error) {
       if (error.code() != ErrorCode::device) throw;
-      return warn(std::format("running on the null backend, with no device: {}", error.what()));
+      return warn(formatted("running on the null backend, with no device: {}", error.what()));
     }
   }
   source_ = request_.painter ? set_up_easel(request_, stage_, resources_, deadline_)
                              : std::make_unique<Studio>(stage_, resources_, deadline_);
   report_.device = engine().info();
   if (observer_.log) {
-    observer_.log(std::format("device: {} ({}, {}){}", report_.device.name, report_.device.kind, report_.device.driver,
-                              report_.profile.empty() ? "" : ", profile: " + report_.profile));
+    observer_.log(formatted("device: {} ({}, {}){}", report_.device.name, report_.device.kind, report_.device.driver,
+                            report_.profile.empty() ? "" : ", profile: " + report_.profile));
   }
   for (const std::string& message : engine().passed_over) warn(message);
 }
@@ -232,16 +232,16 @@ void FrameLoop::warn_if_unsettled(std::uint32_t frame, const render::FrameResult
   const double stops_to_go = result.exposure ? std::abs(result.exposure->wanted - result.exposure->stops) : 0;
   std::string cause;
   if (stage_.temporal_effects().antialiasing && frame + 1 < settled_history)
-    cause = std::format("TAA has {} of its {} samples", frame + 1, render::history_frames);
-  if (stops_to_go > settled_stops) cause = std::format("the exposure has {:.2g} stops to go", stops_to_go);
+    cause = formatted("TAA has {} of its {} samples", frame + 1, render::history_frames);
+  if (stops_to_go > settled_stops) cause = formatted("the exposure has {:.2g} stops to go", stops_to_go);
   if (cause.empty()) return;
   may_warn_unsettled_ = false;
-  warn(std::format("frame {} has not settled: {} (run more frames, or --frames auto)", frame, cause));
+  warn(formatted("frame {} has not settled: {} (run more frames, or --frames auto)", frame, cause));
 }
 
 void FrameLoop::judge() {
   if (const std::optional<std::uint64_t> broken = report_.counters.at("nan_pixels"); broken > 0)
-    warn(std::format("{} pixels were NaN or infinite (--pass nan shows them)", *broken));
+    warn(formatted("{} pixels were NaN or infinite (--pass nan shows them)", *broken));
   if (instruments_->time_passes() && !report_.timings)
     warn("pass timings were not measured: there is no device that has timers");
   const auto shines = [](const scene::Material& material) {
@@ -254,8 +254,8 @@ void FrameLoop::judge() {
   if (settling_) report_.convergence = settling_->result();
   if (settling_ && !report_.failure) report_.failure = settling_->failure();
   if (report_.failure || saw_something_ || settings_.allow_empty || (!writer_ && !settling_)) return;
-  report_.failure.emplace(ErrorCode::empty_view, std::format("nothing is in view: {} (--allow-empty accepts this)",
-                                                             why_nothing_is_in_view(stage_.bounds())));
+  report_.failure.emplace(ErrorCode::empty_view, formatted("nothing is in view: {} (--allow-empty accepts this)",
+                                                           why_nothing_is_in_view(stage_.bounds())));
 }
 
 }  // namespace tripod::host

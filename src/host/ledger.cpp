@@ -110,8 +110,8 @@ void Ledger::close(std::span<const Assertion> assertions, Report& report) const 
   for (const Assertion& assertion : assertions) {
     const std::optional<std::uint64_t> total = totals_.contains(assertion.counter) ? totals_.at(assertion.counter) : 0;
     if (total && assertion.holds(*total)) continue;
-    broken += std::format("{}{} does not hold: it {}", broken.empty() ? "" : "; ", assertion.text(),
-                          total ? std::format("is {}", *total) : "was not measured");
+    broken += formatted("{}{} does not hold: it {}", broken.empty() ? "" : "; ", assertion.text(),
+                        total ? formatted("is {}", *total) : "was not measured");
   }
   if (!broken.empty()) report.failure.emplace(ErrorCode::check_failed, broken);
 }

@@ -57,7 +57,7 @@ std::filesystem::path OutputPaths::path_of(const Capture& capture) {
     if (capture.name == unnamed && pattern_.contains("{name}")) path.insert(path.rfind('.'), "-requested");
   }
   std::ranges::replace(pass, '/', '_');
-  replace_all(path, "{frame}", std::format("{:04}", capture.frame));
+  replace_all(path, "{frame}", formatted("{:04}", capture.frame));
   replace_all(path, "{name}", capture.name.empty() ? unnamed : capture.name);
   replace_all(path, "{pass}", pass);
   check_not_an_input(path, inputs_);

@@ -66,12 +66,12 @@ std::vector<std::string> probe_in_brief(const Stage& stage, Engine& engine, cons
   check_inside(pixel, stage.settings().size);
   const Json fragments = fragments_at(stage, engine, moment, pixel);
   std::vector<std::string> lines{
-      std::format("pixel {},{}{}", pixel.x, pixel.y, fragments.empty() ? ": no fragment" : "")};
+      formatted("pixel {},{}{}", pixel.x, pixel.y, fragments.empty() ? ": no fragment" : "")};
   for (const Json& fragment : fragments) {
-    lines.push_back(std::format("{} depth {:.6g} node {} {} material {} {} triangle {}",
-                                fragment["won"] == true ? "won" : "lost", fragment["depth"].get<double>(),
-                                dump(fragment["node"]), dump(fragment["node_name"]), dump(fragment["material"]),
-                                dump(fragment["material_name"]), dump(fragment["triangle"])));
+    lines.push_back(formatted("{} depth {:.6g} node {} {} material {} {} triangle {}",
+                              fragment["won"] == true ? "won" : "lost", fragment["depth"].get<double>(),
+                              dump(fragment["node"]), dump(fragment["node_name"]), dump(fragment["material"]),
+                              dump(fragment["material_name"]), dump(fragment["triangle"])));
   }
   return lines;
 }

@@ -3,7 +3,8 @@
 #include <sys/stat.h>
 
 #include <algorithm>
-#include <format>
+
+#include "base/format.hpp"
 
 namespace tripod::host {
 namespace {
@@ -18,7 +19,7 @@ Hash stamp_of(const std::vector<std::filesystem::path>& files) {
     struct stat status{};
     stat(file.c_str(), &status);
     stamp = stamp.then(
-        std::format("{} {} {} {}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
+        formatted("{} {} {} {}", status.st_ino, status.st_size, status.st_ctim.tv_sec, status.st_ctim.tv_nsec));
   }
   return stamp;
 }
@@ -44,8 +45,8 @@ Engine& Resources::engine() {
 }
 
 std::shared_ptr<Model> Resources::load_model(const std::filesystem::path& path, const scene::LoadOptions& options) {
-  const std::string key = std::format("{:?} {:?} {:?} {:?} {:?}", std::filesystem::current_path().string(),
-                                      path.string(), options.asset_root.string(), options.scene, options.variant);
+  const std::string key = formatted("{:?} {:?} {:?} {:?} {:?}", std::filesystem::current_path().string(), path.string(),
+                                    options.asset_root.string(), options.scene, options.variant);
   if (const auto known = std::ranges::find(models_, key, &Loaded::key); known != models_.end()) {
     // An image that was missing has no stamp to watch.
     if (!options.allow_missing && known->stamp == stamp_of(known->model->scene.files)) {

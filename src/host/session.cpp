@@ -19,7 +19,7 @@ Report capture_settled(const Request& request, host::Resources& resources, const
   Report study = host::FrameLoop(request, Purpose::settle, resources, {.progress = observer.progress}, deadline).run();
   if (!study.convergence->settled_at) return study;
   const std::uint32_t frames = *study.convergence->settled_at;
-  if (observer.log) observer.log(std::format("the picture settles after {} frames", frames));
+  if (observer.log) observer.log(formatted("the picture settles after {} frames", frames));
   Report report = host::FrameLoop(request, Purpose::capture, resources, observer, deadline, frames).run();
   report.convergence = study.convergence;
   return report;

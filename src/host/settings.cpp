@@ -74,8 +74,8 @@ Values gather(const Request& request, const Options& script) {
 
 void apply(const Option& option, const Given& given, Settings& settings) {
   const std::string name(option.info.name);
-  const std::string where = given.source == Source::variable ? std::format("{}={}", variable_of(name), given.text)
-                                                             : std::format("--{} {}", name, given.text);
+  const std::string where = given.source == Source::variable ? formatted("{}={}", variable_of(name), given.text)
+                                                             : formatted("--{} {}", name, given.text);
   with_context(where, [&] { option.apply(settings, given.text); });
   if (option.recorded == Recorded::no) return;
   std::string& record = settings.record[name];

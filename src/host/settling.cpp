@@ -1,7 +1,6 @@
 #include "host/settling.hpp"
 
-#include <format>
-
+#include "base/format.hpp"
 #include "image/statistics.hpp"
 
 namespace tripod::host {
@@ -31,9 +30,9 @@ std::optional<Error> Settling::failure() const {
   const Convergence::Step& last = result_.steps.back();
   return Error(
       ErrorCode::check_failed,
-      std::format("the picture has not settled within the cap of {} frames: it changed by {:.3g}/255 over the last "
-                  "doubling, and the tolerance is {:.3g}/255 (stop what moves, or raise --max-frames)",
-                  last.frames, last.change.value_or(0), result_.tolerance));
+      formatted("the picture has not settled within the cap of {} frames: it changed by {:.3g}/255 over the last "
+                "doubling, and the tolerance is {:.3g}/255 (stop what moves, or raise --max-frames)",
+                last.frames, last.change.value_or(0), result_.tolerance));
 }
 
 }  // namespace tripod::host

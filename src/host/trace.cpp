@@ -38,7 +38,7 @@ using Fields = std::vector<std::pair<std::string, std::optional<std::string>>>;
 Fields fields_of(const TraceRow& row) {
   Fields fields;
   const auto add = [&](std::string name, const auto& number) {
-    fields.emplace_back(std::move(name), std::format("{}", number));
+    fields.emplace_back(std::move(name), formatted("{}", number));
   };
   add("frame", row.frame);
   add("time", row.time);
@@ -126,9 +126,9 @@ class Timeline final : public Trace {
     std::string events;
     for (const gpu::Timing& timing : row.timings) {
       if (!origin_ms_) origin_ms_ = timing.start_ms;
-      events += std::format(
-          R"(,{}{{"ph":"X","name":{},"pid":1,"tid":1,"ts":{:.3f},"dur":{:.3f},"args":{{"frame":{}}}}})", '\n',
-          dump(timing.label), 1000 * (timing.start_ms - *origin_ms_), 1000 * timing.duration_ms, row.frame);
+      events +=
+          formatted(R"(,{}{{"ph":"X","name":{},"pid":1,"tid":1,"ts":{:.3f},"dur":{:.3f},"args":{{"frame":{}}}}})", '\n',
+                    dump(timing.label), 1000 * (timing.start_ms - *origin_ms_), 1000 * timing.duration_ms, row.frame);
     }
     file_.append(events);
   }

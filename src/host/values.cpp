@@ -57,7 +57,7 @@ std::vector<double> parse_numbers(std::string_view text, std::size_t least, std:
   const std::vector<std::string_view> parts = split(text, ',');
   if (parts.size() < least || parts.size() > most) {
     fail("expected {} numbers separated by commas",
-         least == most ? std::to_string(least) : std::format("{} to {}", least, most));
+         least == most ? std::to_string(least) : formatted("{} to {}", least, most));
   }
   return parts | std::views::transform(parse_number) | std::ranges::to<std::vector>();
 }
@@ -99,7 +99,7 @@ std::size_t parse_choice(std::string_view text, std::initializer_list<std::strin
   std::string known;
   for (const auto [index, word] : std::views::enumerate(words)) {
     if (std::ranges::equal(trimmed(text), word, {}, lower, lower)) return index;
-    known += std::format("{}{}", known.empty() ? "" : ", ", word);
+    known += formatted("{}{}", known.empty() ? "" : ", ", word);
   }
   fail("expected one of {}", known);
 }

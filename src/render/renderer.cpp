@@ -2,11 +2,11 @@
 
 #include <algorithm>
 #include <bit>
-#include <format>
 #include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 #include <ranges>
 
+#include "base/format.hpp"
 #include "base/portable_math.hpp"
 #include "graph/schedule.hpp"
 #include "render/temporal/passes.hpp"
@@ -58,12 +58,12 @@ graph::Pass buffers_pass(graph::Pass pass) {
                                                                    {resource::id, "vec4(s.node + 1)"}};
   std::string body;
   for (std::size_t i = 1; i < pass.outputs.size(); ++i)
-    body += std::format("output{} = {}; ", i, values.at(pass.outputs[i]));
+    body += formatted("output{} = {}; ", i, values.at(pass.outputs[i]));
   pass.kind = graph::Kind::geometry;
   pass.geometry = graph::GeometrySet::opaque;
   pass.depth = graph::DepthTest::nearest;
   pass.program = std::make_shared<graph::Program>(
-      std::format("vec4 fragment(Surface s) {{ {}return {}; }}", body, values.at(pass.outputs.front())), pass.name);
+      formatted("vec4 fragment(Surface s) {{ {}return {}; }}", body, values.at(pass.outputs.front())), pass.name);
   return pass;
 }
 

@@ -112,7 +112,7 @@ void CaseRenderer::check_coverage(const Report& report, CaseResult& result) cons
     if (capture.pass != test_.passes.front().name) continue;
     if (capture.coverage >= wanted.min_coverage && capture.coverage <= wanted.max_coverage) continue;
     result.failures.push_back(formatted("the coverage of frame {} is {:.4g}; it must be from {} to {}", capture.frame,
-                                          capture.coverage, wanted.min_coverage, wanted.max_coverage));
+                                        capture.coverage, wanted.min_coverage, wanted.max_coverage));
     return;
   }
 }
@@ -122,8 +122,7 @@ void CaseRenderer::check_nan(CaseResult& result) const {
   std::optional<std::uint64_t>& count = result.counters["nan_pixels"];
   if (!count) count = values_of("final").counters["nan_pixels"];
   if (!count) fail("NaN pixels were not counted");
-  if (*count > 0)
-    result.failures.push_back(formatted("{} pixels are NaN or infinite (--pass nan shows them)", *count));
+  if (*count > 0) result.failures.push_back(formatted("{} pixels are NaN or infinite (--pass nan shows them)", *count));
 }
 
 void CaseRenderer::check_zfighting(CaseResult& result) const {

@@ -3,25 +3,17 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "host/values.hpp"
 #include "suite/golden/case_renderer.hpp"
 
 namespace tripod::suite {
 namespace {
 
-std::string quoted_word(std::string_view word) {
-  const auto is_plain = [](char c) {
-    return std::isalnum(static_cast<unsigned char>(c)) || std::string_view("_-+=.,/:@%").contains(c);
-  };
-  if (!word.empty() && std::ranges::all_of(word, is_plain)) return std::string(word);
-  std::string quoted = "'";
-  for (const char c : word) c == '\'' ? quoted += R"('\'')" : quoted += c;
-  return quoted + "'";
-}
-
 std::string command_line(std::string_view command, const std::filesystem::path& file, const Options& options) {
-  std::string line = formatted("tripod {} {}", command,
-                               quoted_word(file.string().starts_with('-') ? ("." / file).string() : file.string()));
-  for (const auto& [name, value] : options) line += formatted(" --{}={}", name, quoted_word(value));
+  std::string line =
+      formatted("tripod {} {}", command,
+                host::shell_word(file.string().starts_with('-') ? ("." / file).string() : file.string()));
+  for (const auto& [name, value] : options) line += formatted(" --{}={}", name, host::shell_word(value));
   return line;
 }
 
