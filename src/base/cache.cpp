@@ -59,6 +59,9 @@ Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
   Blob payload = make();
   try {
     if (payload.size() <= limit_ / 4) {
+      // Entries are copies of the user's textures, which may be private.
+      if (fs::create_directories(path.parent_path(), ignored))
+        fs::permissions(path.parent_path(), fs::perms::owner_all, ignored);
       const Hash digest = seal(key, payload);
       write_file(path, {payload, std::as_bytes(std::span(&digest, 1))});
       trim();

@@ -39,6 +39,7 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
                   .unusable = "it lacks Vulkan 1.2"};
   if (core.properties.apiVersion < VK_API_VERSION_1_2) return adapter;
 
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
   VkPhysicalDeviceVulkan12Properties v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   core.pNext = &v12;
   instance->vk.GetPhysicalDeviceProperties2(handle, &core);

@@ -89,6 +89,7 @@ void Commands::flush() {
   check(vk.QueueSubmit(device_.queue(), 1, &submit, fence_.get()), "submit work");
   wait();
   collect_timings();
+  batch_ = label_;
   discard();
   device_.adapter().instance->check_validation();
 }
@@ -107,11 +108,18 @@ void Commands::discard() {
 }
 
 void Commands::wait() {
-  const std::chrono::nanoseconds left = deadline_ - std::chrono::steady_clock::now();
+  using Clock = std::chrono::steady_clock;
   VkFence fence = fence_.get();
-  const VkResult result = device_.vk().WaitForFences(device_.handle(), 1, &fence, VK_TRUE, std::max(left.count(), 0L));
+  const auto wait_for = [&](std::chrono::nanoseconds time) {
+    return device_.vk().WaitForFences(device_.handle(), 1, &fence, VK_TRUE, std::max(time.count(), 0L));
+  };
+  // A GPU is usually done sooner than a sleeping thread would wake. The software device needs the core.
+  const Deadline stop_polling = Clock::now() + std::chrono::milliseconds(device_.adapter().software ? 0 : 2);
+  VkResult result = VK_TIMEOUT;
+  while (result == VK_TIMEOUT && Clock::now() < stop_polling) result = wait_for({});
+  if (result == VK_TIMEOUT) result = wait_for(deadline_ - Clock::now());
   if (result != VK_SUCCESS) device_.abandon();
-  if (result == VK_TIMEOUT) fail(ErrorCode::device, "timed out while the device was running \"{}\"", label_);
+  if (result == VK_TIMEOUT) fail(ErrorCode::device, "timed out while the device was running: {}", batch_);
   check(result, "finish the device's work");
   check(device_.vk().ResetFences(device_.handle(), 1, &fence), "reset a fence");
 }
@@ -162,6 +170,7 @@ void Commands::reserve(Buffer& buffer, std::size_t size) {
 
 void Commands::label(std::string name) {
   label_ = std::move(name);
+  batch_ += (batch_.empty() ? "" : ", ") + label_;
   if (!profiling_ || !recording_) return;
   if (stamped_.size() + 2 >= max_timestamps) return flush();
   barrier();

@@ -89,6 +89,7 @@ class Commands {
 
   bool profiling_ = false;
   std::string label_;
+  std::string batch_;  ///< The labels since the last flush, to say what timed out.
   Owned<VkQueryPool> queries_;
   std::vector<std::string> stamped_;  ///< The label that each timestamp starts.
   std::vector<Timing> timings_;

@@ -1,5 +1,7 @@
 #include "image/statistics.hpp"
 
+#include <cstring>
+
 #include <cmath>
 
 #include "base/error.hpp"
@@ -49,21 +51,63 @@ std::uint64_t band_count(const ImageView& image, const Band& band, const std::op
   return tally(image, region, [&](const Rgba<double>& pixel) { return is_in_band(pixel, band); }).count;
 }
 
+namespace {
+
+constexpr std::uint32_t tile = 32;
+
+/// The sum of the changes of red, green and blue along a run of RGBA8 pixels. Colour under zero alpha does not count.
+std::uint32_t colour_delta(const std::uint8_t* before, const std::uint8_t* after, std::size_t pixels) {
+  std::array<std::uint32_t, tile> a{}, b{};
+  std::memcpy(a.data(), before, 4 * pixels);
+  std::memcpy(b.data(), after, 4 * pixels);
+  for (std::size_t i = 0; i < tile; ++i) {
+    const std::uint32_t shown = std::min(a[i], b[i]) >> 24 == 0 ? 0 : 0xFFFFFF;
+    a[i] &= shown;
+    b[i] &= shown;
+  }
+  const auto* x = reinterpret_cast<const std::uint8_t*>(a.data());
+  const auto* y = reinterpret_cast<const std::uint8_t*>(b.data());
+  int sum = 0;
+  for (std::size_t i = 0; i < sizeof a; ++i) sum += std::abs(x[i] - y[i]);
+  return sum;
+}
+
+/// The same over a tile. Every frame of a strip comes through here, and a full comparison costs as much as its PNG.
+double colour_delta(const ImageView& before, const ImageView& after, const Rect& box) {
+  std::uint32_t sum = 0;
+  for (std::size_t y = box.y; y < box.y + box.height; ++y) {
+    const std::size_t at = 4 * (y * before.shape.width + box.x);
+    sum += colour_delta(reinterpret_cast<const std::uint8_t*>(&before.data[at]),
+                        reinterpret_cast<const std::uint8_t*>(&after.data[at]), box.width);
+  }
+  return sum;
+}
+
+double colour_delta(const ChangeGrid& grid, const Rect& box) {
+  double sum = 0;
+  grid.visit_square(box.x / Cell::side, box.y / Cell::side, tile / Cell::side,
+                    [&](const Cell& cell) { sum += cell.colour_delta; });
+  return sum;
+}
+
+}  // namespace
+
 FrameChange frame_change(const ImageView& before, const ImageView& after) {
   if (const auto mismatch = size_mismatch(before.shape, after.shape)) fail("{}", *mismatch);
-  constexpr std::uint32_t tile = 32;
-  const ChangeGrid grid = measure_changes(before, after, {});
-  FrameChange change{.mean = grid.totals.mean_delta()};
+  const bool rgba8 = before.shape == after.shape && before.shape.channels == 4 && before.shape.type == SampleType::u8;
+  const std::optional<ChangeGrid> grid = rgba8 ? std::nullopt : std::optional(measure_changes(before, after, {}));
+  FrameChange change;
+  double total = 0;
   for (std::uint32_t y = 0; y < before.shape.height; y += tile) {
     for (std::uint32_t x = 0; x < before.shape.width; x += tile) {
       const Rect box{x, y, std::min(tile, before.shape.width - x), std::min(tile, before.shape.height - y)};
-      double sum = 0;
-      grid.visit_square(x / Cell::side, y / Cell::side, tile / Cell::side,
-                        [&](const Cell& cell) { sum += cell.colour_delta; });
+      const double sum = grid ? colour_delta(*grid, box) : colour_delta(before, after, box);
       const double mean = sum / (3.0 * box.width * box.height);
-      if (mean > change.worst_tile) change = {change.mean, mean, box};
+      if (mean > change.worst_tile) change = {0, mean, box};
+      total += sum;
     }
   }
+  change.mean = total / (3.0 * static_cast<double>(before.shape.pixel_count()));
   return change;
 }
 

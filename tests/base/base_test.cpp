@@ -61,6 +61,12 @@ TEST(Cache, ACorruptEntryIsMadeAgain) {
   EXPECT_EQ(made, 2);
 }
 
+TEST(Cache, IsClosedToOtherUsers) {
+  const test::TempDir dir;
+  Cache(dir.path(), 1 << 20).get(hash_of("key"), [] { return Blob(std::vector<char>(5)); });
+  EXPECT_EQ(fs::status(dir / "entries").permissions(), fs::perms::owner_all);
+}
+
 TEST(Cache, StaysUnderItsLimit) {
   const test::TempDir dir;
   const Cache cache(dir.path(), 10'000);

@@ -14,7 +14,7 @@ constexpr std::array presets{
     TolerancePreset{"rounding", "Scattered changes of one level.", {.channel = 1, .mean = 0.25}},
     TolerancePreset{"cross-device",
                     "What two devices' arithmetic changes in the same request.",
-                    {.channel = 4, .share = 0.002, .mean = 0.25, .cluster = 40, .drift = 1}},
+                    {.channel = 4, .share = 0.002, .mean = 0.25, .cluster = 20, .drift = 0.5}},
 };
 
 struct Limit {
