@@ -3,6 +3,7 @@
 #include <dlfcn.h>
 
 #include <cstdlib>
+#include <thread>
 
 #include "base/cache.hpp"
 #include "base/error.hpp"
@@ -30,6 +31,8 @@ void configure_drivers(const std::filesystem::path& folder) {
   // These would change the software device's pixels, or the width of its subgroups.
   setenv("LP_NATIVE_VECTOR_WIDTH", "256", 1);
   for (const char* name : {"GALLIVM_PERF", "LP_PERF", "GALLIUM_NOSSE"}) unsetenv(name);
+  // It splits a dispatch evenly and in advance, so with a thread a core, one that shares its core holds up the rest.
+  setenv("LP_NUM_THREADS", std::to_string(2 * std::thread::hardware_concurrency()).c_str(), 0);
   setenv("VK_ADD_LAYER_PATH", (folder.parent_path() / "share/vulkan/explicit_layer.d").c_str(), 0);
   if (const auto& cache = Cache::shared().folder(); cache.empty()) {
     setenv("MESA_SHADER_CACHE_DISABLE", "true", 0);

@@ -9,31 +9,41 @@
 namespace tripod::host {
 namespace {
 
+/// Without its environment.
 render::Look look_of(const Settings& settings) {
-  render::Look look{.sun = !settings.isolated,
-                    .background = settings.background,
-                    .background_color = settings.background_color,
-                    .tonemap = settings.tonemap,
-                    .exposure = static_cast<float>(portable::exp2(settings.exposure)),
-                    .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1};
-  if (settings.environment != "none")
-    look.environment = with_context("--env", [&] { return scene::load_environment(settings.environment); });
-  return look;
+  return {.sun = !settings.isolated,
+          .background = settings.background,
+          .background_color = settings.background_color,
+          .tonemap = settings.tonemap,
+          .exposure = static_cast<float>(portable::exp2(settings.exposure)),
+          .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1};
+}
+
+scene::Environment environment_of(const Settings& settings) {
+  if (settings.environment == "none") return {};
+  return with_context("--env", [&] { return scene::load_environment(settings.environment); });
 }
 
 }  // namespace
 
-Studio::Studio(Stage& stage, Resources& resources, Deadline deadline) : stage_(stage) {
+Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
+    : stage_(stage), look_(look_of(stage.settings())) {
   Model& model = stage.model();
   render::PackedScene packed;
-  parallel_for(2, [&](std::size_t job) {
-    if (job == 0 && !model.on_device) packed = render::pack_scene(model.scene);
-    if (job == 1) look_ = look_of(stage.settings());
+  scene::Environment environment;
+  std::future<void> loading = std::async(model.on_device ? std::launch::deferred : std::launch::async, [&] {
+    parallel_for(2, [&](std::size_t job) {
+      if (job == 0 && !model.on_device) packed = render::pack_scene(model.scene);
+      if (job == 1) environment = environment_of(stage.settings());
+    });
   });
   engine_ = &resources.engine();
   engine_->renderer.commands().set_deadline(deadline);
   engine_->renderer.restart();
   engine_->renderer.commands().set_profiling(false);
+  if (stage.selection().wants(0)) engine_->renderer.warm_up(render::features_of(model.scene), look_);
+  loading.get();
+  look_.environment = std::move(environment);
   if (!model.on_device) {
     model.on_device.emplace(engine_->renderer.kernels(), std::move(packed));
     model.at_rest = false;

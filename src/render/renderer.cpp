@@ -216,7 +216,6 @@ class Renderer::FrameRun {
     const glsl::Image color = color_is_used_ ? overwrite(resource::color) : glsl::Image();
     r_.supersampler_.draw(shot_, request_.samples, color, [&](const Shot& shot, const glsl::Image& image) {
       const std::vector<Destination> to = color_is_used_ ? std::vector{Destination{image}} : finals_;
-      if (!solids_are_used_) r_.shading_.prepare(scene_.features(), !scene_.lights().empty(), shot.look, to);
       cover(resource::color,
             r_.shading_.draw(scene_, shot, to, solids_are_used_ ? std::optional(color) : std::nullopt));
     });
@@ -295,7 +294,7 @@ void Renderer::read_back(Picture& picture) {
 
 FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& request) {
   counters_ = {{"list_overflows", 0}, {"fragments_shaded", 0}, {"pixels_shaded", 0}};
-  const std::size_t dispatches_before = kernels_.dispatches(), compiled_before = kernels_.compiled();
+  const std::size_t dispatches_before = kernels_.dispatches();
   rasteriser_.forget();
   targets_.begin_frame(request.planned, request.shot.size, history_index_ && *history_index_ + 1 == request.index);
   history_index_ = graph::has_history(request.planned) ? std::optional(request.index) : std::nullopt;
@@ -320,7 +319,7 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   if (has_builtin(request.planned, temporal::antialias)) result.counters["history_rejected"] = antialiaser_.rejected();
   result.counters["readbacks"] = std::ranges::count_if(request.outputs, is_read);
   result.counters["dispatches"] = kernels_.dispatches() - dispatches_before;
-  result.counters["pipelines_compiled"] = kernels_.compiled() - compiled_before;
+  result.counters["pipelines_compiled"] = kernels_.take_compiled();
   result.counters["target_bytes"] = targets_.allocated_bytes();
   result.overlaps = std::move(tallies.overlaps);
   result.timings = commands_.take_timings();

@@ -53,6 +53,9 @@ class Renderer {
   /// Forgets what earlier frames left behind: the next is the first of a run.
   void restart();
 
+  /// Compiles what drawing such a scene takes. It needs none of the scene's data, so it can go on while that loads.
+  void warm_up(const Features& features, const Look& look) { shading_.warm_up(features, look); }
+
   /// Returns when the device has finished.
   FrameResult render(const DeviceScene& scene, const FrameRequest& request);
   /// Copies a resident picture to the host, and waits. Nothing is drawn again.

@@ -149,7 +149,7 @@ TEST(Tolerance, CrossDevicePassesScatteredRoundingAndAMovedEdge) {
   EXPECT_FALSE(compare_images(before, edge, {parse_tolerance("rounding")}).passed());
   EXPECT_TRUE(compare_images(before, edge, {parse_tolerance("cross-device")}).passed());
   EXPECT_THAT(compare_images(before, flat(320, 180, 101), {parse_tolerance("cross-device")}).failures,
-              ElementsAre(HasSubstr("mean delta is 1")));
+              ElementsAre(HasSubstr("mean delta is 1"), HasSubstr("drift")));
 }
 
 TEST(Tolerance, ParsesPresetsAndLimitsAndNamesMistakes) {

@@ -23,6 +23,12 @@ void Kernels::prepare(std::span<const KernelSource> sources) {
   for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));
 }
 
+void Kernels::warm_up(std::span<const KernelSource> sources) {
+  prepare(sources);
+  for (const KernelSource& source : sources) commands_.dispatch(pipelines_.at(source), 0, {0, 0});
+  commands_.flush();
+}
+
 std::array<std::uint32_t, 2> Kernels::grid(std::size_t groups) const {
   // 96 divides evenly among the usual thread counts, and 65535 is the least that a device must allow each way.
   const std::uint32_t fast = std::min(groups, 96 * (groups / (96 * 65535) + 1));

@@ -17,6 +17,10 @@ class Kernels {
   /// Compiles those not yet compiled, in parallel.
   void prepare(std::span<const KernelSource> sources);
 
+  /// The same, and has the driver finish them: the software device makes machine code only at a kernel's first
+  /// dispatch.
+  void warm_up(std::span<const KernelSource> sources);
+
   /// Runs enough groups for `items`, at GROUP_ITEMS each, and perhaps a few more: the kernel lets those do nothing.
   template <class Parameters>
   void run(const KernelSource& source, const Parameters& parameters, std::size_t items) {
@@ -27,7 +31,8 @@ class Kernels {
     ++dispatches_;
   }
 
-  std::size_t compiled() const { return pipelines_.size(); }
+  /// How many have been compiled since the last call.
+  std::size_t take_compiled() { return pipelines_.size() - std::exchange(compiled_taken_, pipelines_.size()); }
   std::size_t dispatches() const { return dispatches_; }
 
  private:
@@ -38,6 +43,7 @@ class Kernels {
 
   gpu::Commands& commands_;
   std::map<KernelSource, gpu::Pipeline> pipelines_;
+  std::size_t compiled_taken_ = 0;
   std::size_t dispatches_ = 0;
 };
 

@@ -8,13 +8,13 @@
 namespace tripod::render {
 namespace {
 
-KernelSource shade_kernel(const Features& features, bool lights, const Look& look) {
+KernelSource shade_kernel(const Features& features, const Look& look) {
   return {"shade/shade.comp",
           {{"SAMPLES", look.samples},
            {"EXPANDED", features.expanded},
            {"UV_SETS", features.uv_sets},
            {"EXTENDED_TEXTURES", features.extended_textures},
-           {"LIGHTS", lights},
+           {"LIGHTS", features.lights},
            {"CLEARCOAT", features.clearcoat},
            {"SHEEN", features.sheen},
            {"TRANSMISSION", features.transmission},
@@ -63,12 +63,10 @@ KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
            {"OVER_SOURCE", resolve.solids.has_value()}}};
 }
 
-void Shading::prepare(const Features& features, bool lights, const Look& look,
-                      std::span<const Destination> destinations) {
+void Shading::warm_up(const Features& features, const Look& look) {
   std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look.samples));
-  sources.push_back(shade_kernel(features, lights, look));
-  for (const Destination& destination : destinations) sources.push_back(resolve_kernel(look, {destination}));
-  kernels_.prepare(sources);
+  sources.push_back(shade_kernel(features, look));
+  kernels_.warm_up(sources);
 }
 
 glsl::Environment Shading::environment(const Look& look) {
@@ -113,8 +111,7 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
                                          .values = values_.address,
                                          .light_count = static_cast<std::uint32_t>(lights.size())};
   if (std::exchange(shaded_serial_, visible.serial) != visible.serial) {
-    kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), parameters,
-                 visible.fragments.count);
+    kernels_.run(shade_kernel(scene.features(), shot.look), parameters, visible.fragments.count);
     commands_.barrier();
     counters_["fragments_shaded"] += visible.fragment_count;
     counters_["pixels_shaded"] += visible.covered_pixels;
@@ -177,7 +174,7 @@ std::uint64_t Shading::draw(const DeviceScene& scene, const Shot& shot, std::spa
       commands_.label("scene.transmission");
       shaded.backdrop = commands_.stage(backdrop);
       shaded.backdrop_levels = backdrop.size();
-      kernels_.run(shade_kernel(scene.features(), !scene.lights().empty(), shot.look), shaded, shaded.fragments.count);
+      kernels_.run(shade_kernel(scene.features(), shot.look), shaded, shaded.fragments.count);
       commands_.barrier();
     }
     commands_.label("scene.resolve");

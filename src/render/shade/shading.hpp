@@ -16,8 +16,8 @@ class Shading {
   /// `nan_pixels` is the address of the word that counts them.
   Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, std::uint64_t nan_pixels);
 
-  /// Compiles, in parallel, what draw() will need.
-  void prepare(const Features& features, bool lights, const Look& look, std::span<const Destination> destinations);
+  /// Compiles, in parallel, the large kernels that draw() will need.
+  void warm_up(const Features& features, const Look& look);
 
   /// The opaque surfaces alone, and the sky.
   void draw_solids(const DeviceScene& scene, const Shot& shot, const glsl::Image& target);

@@ -65,11 +65,7 @@ void DeviceScene::add_instances(const scene::Scene& scene, const scene::Placemen
       deformer_.add(entry, node.weights, skinned ? skin.joints : 0);
       geometry = packed_.geometry.entries.size() + deformed_count_++;
     }
-    const bool expanded = entry.geometry.topology != glsl::topology_triangles;
-    const std::uint32_t flags =
-        instance_flags(scene.materials[primitive.material]) | (expanded ? glsl::instance_double_sided : 0);
-    features_.expanded |= expanded;
-    features_.instance_flags |= flags;
+    const std::uint32_t flags = instance_flags(scene, primitive);
 
     for (std::size_t copy = 0; copy < (node.instances && !skinned ? node.instances->size() : 1); ++copy) {
       glm::dmat4 transform = node.instances ? placement.world[index] * (*node.instances)[copy] : placement.world[index];
@@ -121,7 +117,7 @@ void DeviceScene::pose(const scene::Scene& scene) {
   instances_.clear();
   cluster_instances_.clear();
   lights_.clear();
-  features_ = {};
+  features_ = features_of(scene);
   deformed_count_ = triangle_count_ = 0;
   node_count_ = scene.nodes.size();
 
@@ -134,11 +130,6 @@ void DeviceScene::pose(const scene::Scene& scene) {
     const glm::dmat4& world = placement.world[index];
     if (node.mesh >= 0 && in_scene[index]) add_instances(scene, placement, static_cast<int>(index));
     if (node.light >= 0 && placement.visible[index]) lights_.push_back({scene.lights[node.light], world[3], -world[2]});
-  }
-  std::vector<bool> material_seen(scene.materials.size());
-  for (const glsl::Instance& instance : instances_) {
-    if (!material_seen[instance.material]) add_features(features_, scene.materials[instance.material]);
-    material_seen[instance.material] = true;
   }
   write_tables(scene);
   if (instances_.size() != instances_before) world_.previous_instances = world_.instances;

@@ -85,6 +85,19 @@ glsl::Material convert(const scene::Material& m) {
   return out;
 }
 
+void add_features(Features& features, const scene::Material& material) {
+  features.clearcoat |= material.clearcoat > 0;
+  features.sheen |= material.sheen_color != glm::vec3(0);
+  features.transmission |= transmits(material);
+  features.iridescence |= material.iridescence > 0;
+  features.anisotropy |= material.anisotropy > 0;
+  features.diffuse_transmission |= material.diffuse_transmission > 0;
+  for (const SlotUse& use : slots_of(material)) {
+    features.uv_sets = std::max(features.uv_sets, use.texture->uv_set + 1);
+    features.extended_textures |= 1U << use.slot & ~glsl::core_slots;
+  }
+}
+
 }  // namespace
 
 MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed,
@@ -110,27 +123,32 @@ MaterialTable make_material_table(const scene::Scene& scene, const PackedTexture
   return table;
 }
 
-std::uint32_t instance_flags(const scene::Material& material) {
+std::uint32_t instance_flags(const scene::Scene& scene, const scene::Primitive& primitive) {
+  const scene::Material& material = scene.materials[primitive.material];
+  const bool two_sided = material.double_sided || primitive.geometry->topology != scene::Topology::triangles;
   const bool transparent = material.alpha_mode == AlphaMode::blend || transmits(material);
   const bool masked = material.alpha_mode == AlphaMode::mask;
   return (transparent ? glsl::instance_transparent
           : masked    ? glsl::instance_masked
                       : glsl::instance_opaque) |
-         (transparent && masked ? glsl::instance_masked_layer : 0) |
-         (material.double_sided ? glsl::instance_double_sided : 0);
+         (transparent && masked ? glsl::instance_masked_layer : 0) | (two_sided ? glsl::instance_double_sided : 0);
 }
 
-void add_features(Features& features, const scene::Material& material) {
-  features.clearcoat |= material.clearcoat > 0;
-  features.sheen |= material.sheen_color != glm::vec3(0);
-  features.transmission |= transmits(material);
-  features.iridescence |= material.iridescence > 0;
-  features.anisotropy |= material.anisotropy > 0;
-  features.diffuse_transmission |= material.diffuse_transmission > 0;
-  for (const SlotUse& use : slots_of(material)) {
-    features.uv_sets = std::max(features.uv_sets, use.texture->uv_set + 1);
-    features.extended_textures |= 1U << use.slot & ~glsl::core_slots;
+Features features_of(const scene::Scene& scene) {
+  Features features;
+  std::vector<bool> material_seen(scene.materials.size());
+  for (const int index : scene.order) {
+    const scene::Node& node = scene.nodes[index];
+    features.lights |= node.light >= 0;
+    if (node.mesh < 0) continue;
+    for (const scene::Primitive& primitive : scene.meshes[node.mesh].primitives) {
+      features.expanded |= primitive.geometry->topology != scene::Topology::triangles;
+      features.instance_flags |= instance_flags(scene, primitive);
+      if (!material_seen[primitive.material]) add_features(features, scene.materials[primitive.material]);
+      material_seen[primitive.material] = true;
+    }
   }
+  return features;
 }
 
 }  // namespace tripod::render

@@ -18,6 +18,7 @@ struct Features {
   bool iridescence = false;
   bool anisotropy = false;
   bool diffuse_transmission = false;
+  bool lights = false;
   bool expanded = false;             ///< Points, lines or splats.
   std::uint32_t instance_flags = 0;  ///< Those that any instance has.
 };
@@ -31,9 +32,9 @@ struct MaterialTable {
 MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed,
                                   std::span<const gpu::Buffer> pages);
 
-/// The instance flags that a material gives.
-std::uint32_t instance_flags(const scene::Material& material);
+/// All but `instance_mirrored`, which is up to the node.
+std::uint32_t instance_flags(const scene::Scene& scene, const scene::Primitive& primitive);
 
-void add_features(Features& features, const scene::Material& material);
+Features features_of(const scene::Scene& scene);
 
 }  // namespace tripod::render
