@@ -22,7 +22,8 @@ install(TARGETS tripod DESTINATION bin COMPONENT command)
 install(CODE [[file(RPATH_SET FILE "$ENV{DESTDIR}${CMAKE_INSTALL_PREFIX}/bin/tripod" NEW_RPATH "$ORIGIN/../lib")]]
         COMPONENT command)
 install(FILES LICENSE DESTINATION share/doc/tripod COMPONENT command)
-tripod_install_libraries(command NEEDED_BY $<TARGET_FILE:tripod> OPENED ${TRIPOD_VULKAN_LOADER})
+tripod_install_libraries(command NEEDED_BY $<TARGET_FILE:tripod> OPENED ${TRIPOD_VULKAN_LOADER}
+                         ${shaderc_LIBDIR}/libshaderc.so.1)
 
 install(FILES ${vulkan_folder}/../share/vulkan/explicit_layer.d/VkLayer_khronos_validation.json
         DESTINATION share/vulkan/explicit_layer.d COMPONENT validation EXCLUDE_FROM_ALL)

@@ -1,7 +1,8 @@
 find_package(VulkanHeaders REQUIRED)
-pkg_check_modules(shaderc REQUIRED IMPORTED_TARGET shaderc)
-# The loader is opened at run time, so that a job with no device never loads Vulkan.
-tripod_layer(gpu PUBLIC tripod_base Vulkan::Headers PRIVATE PkgConfig::shaderc ${CMAKE_DL_LIBS})
+pkg_check_modules(shaderc REQUIRED shaderc)
+# The loader and the shader compiler are opened at run time, so that a job which needs neither never loads them.
+tripod_layer(gpu PUBLIC tripod_base Vulkan::Headers PRIVATE ${CMAKE_DL_LIBS})
+target_include_directories(tripod_gpu SYSTEM PRIVATE ${shaderc_INCLUDE_DIRS})
 
 file(STRINGS ${PROJECT_SOURCE_DIR}/environment.yml pin REGEX "mesa-lavapipe=")
 string(REGEX REPLACE ".*=" "" pin "${pin}")
