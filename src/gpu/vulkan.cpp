@@ -17,7 +17,7 @@ std::string describe(VkResult result) {
     case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "out of device memory";
     case VK_ERROR_DEVICE_LOST: return "the device was lost";
     case VK_ERROR_INITIALIZATION_FAILED: return "the driver failed to initialise";
-    case VK_ERROR_INCOMPATIBLE_DRIVER: return "no Vulkan driver is installed";
+    case VK_ERROR_INCOMPATIBLE_DRIVER: return "no Vulkan driver could be loaded (NVIDIA's also needs libEGL.so.1)";
     case VK_ERROR_LAYER_NOT_PRESENT: return "the validation layers are not installed";
     case VK_ERROR_EXTENSION_NOT_PRESENT: return "the driver lacks an extension that is needed";
     case VK_ERROR_SURFACE_LOST_KHR: return "the window was lost";
