@@ -181,12 +181,6 @@ class Renderer::FrameRun {
     }
   }
 
-  glsl::Image overwrite(std::string_view name) {
-    Resource& target = r_.targets_.use(name, Targets::Use::write);
-    target.fresh = false;
-    return target.image;
-  }
-
   void run_pass(const graph::Pass& pass) {
     r_.commands_.label(pass.name);
     if (const auto pixels = r_.passes_.run(pass, pass.debug_channel == 0 ? context_ : view_context_))
@@ -194,7 +188,7 @@ class Renderer::FrameRun {
   }
 
   void run_camera(const graph::CameraPass& camera) {
-    const Destination destination{overwrite(camera.output)};
+    const Destination destination{r_.targets_.overwrite(camera.output)};
     const glm::dvec3 eye = std::bit_cast<glm::dvec3>(camera.eye);
     scene::Viewpoint view{.eye = eye,
                           .axes = scene::look_along(std::bit_cast<glm::dvec3>(camera.target) - eye),
@@ -208,12 +202,12 @@ class Renderer::FrameRun {
 
   void draw_solids() {
     r_.supersampler_.draw(
-        shot_, request_.samples, overwrite(resource::color),
+        shot_, request_.samples, r_.targets_.overwrite(resource::color),
         [&](const Shot& shot, const glsl::Image& image) { r_.shading_.draw_solids(scene_, shot, image); });
   }
 
   void draw_color() {
-    const glsl::Image color = color_is_used_ ? overwrite(resource::color) : glsl::Image();
+    const glsl::Image color = color_is_used_ ? r_.targets_.overwrite(resource::color) : glsl::Image();
     r_.supersampler_.draw(shot_, request_.samples, color, [&](const Shot& shot, const glsl::Image& image) {
       const std::vector<Destination> to = color_is_used_ ? std::vector{Destination{image}} : finals_;
       cover(resource::color,

@@ -12,8 +12,6 @@ namespace {
 using graph::DepthTest;
 using graph::Kind;
 
-std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
-
 /// The linker names no file when an entry point is missing.
 template <class Work>
 auto requiring(const graph::Program& program, std::string_view entry_point, const Work& work) {
@@ -32,13 +30,6 @@ std::string_view entry_point_of(Kind kind) {
 }
 
 }  // namespace
-
-Defines surface_defines(const Features& features, int samples) {
-  return {{"SAMPLES", samples},
-          {"EXPANDED", features.expanded},
-          {"UV_SETS", features.uv_sets},
-          {"EXTENDED_TEXTURES", features.extended_textures}};
-}
 
 RasterMode raster_mode(const graph::Pass& pass, int samples) {
   const std::uint32_t opaque = glsl::instance_opaque | glsl::instance_masked, all = opaque | glsl::instance_transparent;

@@ -13,9 +13,6 @@ struct PassContext {
   glsl::FrameInfo frame;
 };
 
-/// What shade/surface.glsl is compiled with.
-Defines surface_defines(const Features& features, int samples);
-
 /// How the geometry of a pass is rasterised.
 RasterMode raster_mode(const graph::Pass& pass, int samples);
 

@@ -63,6 +63,12 @@ Resource& Targets::use(std::string_view name, Use use) {
   return resource;
 }
 
+glsl::Image Targets::overwrite(std::string_view name) {
+  Resource& target = use(name, Use::write);
+  target.fresh = false;
+  return target.image;
+}
+
 std::uint64_t Targets::allocated_bytes() const {
   std::uint64_t total = 0;
   for (const auto& [name, resource] : resources_) total += resource.last_used == serial_ ? resource.buffer.size : 0;

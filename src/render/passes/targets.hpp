@@ -31,6 +31,8 @@ class Targets {
 
   enum class Use { read, write };
   Resource& use(std::string_view name, Use use);
+  /// For a pass that writes every pixel, so that the target need not be cleared.
+  glsl::Image overwrite(std::string_view name);
 
   std::uint64_t allocated_bytes() const;
 

@@ -33,6 +33,16 @@ struct Visibility {
   std::uint64_t serial = 0;  ///< Differs between any two results.
 };
 
+inline std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
+
+/// What a kernel that turns fragments into surfaces needs defined.
+inline Defines surface_defines(const Features& features, int samples) {
+  return {{"SAMPLES", samples},
+          {"EXPANDED", features.expanded},
+          {"UV_SETS", features.uv_sets},
+          {"EXTENDED_TEXTURES", features.extended_textures}};
+}
+
 /// Cuts a picture into windows small enough for the fixed-point arithmetic, and for bounded memory.
 std::vector<glsl::Window> windows_of(const glm::ivec2& size);
 

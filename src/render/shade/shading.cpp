@@ -9,18 +9,15 @@ namespace tripod::render {
 namespace {
 
 KernelSource shade_kernel(const Features& features, const Look& look) {
-  return {"shade/shade.comp",
-          {{"SAMPLES", look.samples},
-           {"EXPANDED", features.expanded},
-           {"UV_SETS", features.uv_sets},
-           {"EXTENDED_TEXTURES", features.extended_textures},
-           {"LIGHTS", features.lights},
-           {"CLEARCOAT", features.clearcoat},
-           {"SHEEN", features.sheen},
-           {"TRANSMISSION", features.transmission},
-           {"IRIDESCENCE", features.iridescence},
-           {"ANISOTROPY", features.anisotropy},
-           {"DIFFUSE_TRANSMISSION", features.diffuse_transmission}}};
+  KernelSource source{"shade/shade.comp", surface_defines(features, look.samples)};
+  source.defines.insert({{"LIGHTS", features.lights},
+                         {"CLEARCOAT", features.clearcoat},
+                         {"SHEEN", features.sheen},
+                         {"TRANSMISSION", features.transmission},
+                         {"IRIDESCENCE", features.iridescence},
+                         {"ANISOTROPY", features.anisotropy},
+                         {"DIFFUSE_TRANSMISSION", features.diffuse_transmission}});
+  return source;
 }
 
 std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& shot) {
@@ -41,8 +38,6 @@ std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& sho
   }
   return lights;
 }
-
-std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
 
 }  // namespace
 

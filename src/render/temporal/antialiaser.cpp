@@ -7,24 +7,14 @@
 
 namespace tripod::render {
 
-glsl::Image Antialiaser::overwrite(std::string_view name) {
-  Resource& target = targets_.use(name, Targets::Use::write);
-  target.fresh = false;
-  return target.image;
-}
-
 void Antialiaser::draw_guide(const graph::Pass& pass, const DeviceScene& scene, const Shot& shot) {
   scene_moves_ = scene.world().previous_instances != scene.world().instances;
-  const KernelSource kernel{"temporal/guide.comp",
-                            {{"MOVING", scene_moves_},
-                             {"SAMPLES", 1},
-                             {"EXPANDED", scene.features().expanded},
-                             {"UV_SETS", 1},
-                             {"EXTENDED_TEXTURES", 0}}};
+  KernelSource kernel{"temporal/guide.comp", surface_defines({.expanded = scene.features().expanded}, 1)};
+  kernel.defines["MOVING"] = scene_moves_;
   const glsl::Camera camera = device_camera(shot);
   glsl::GuideParameters parameters{.world = scene.world(),
                                    .camera = camera,
-                                   .guide = overwrite(pass.outputs.front()),
+                                   .guide = targets_.overwrite(pass.outputs.front()),
                                    .from_clip = glm::inverse(glm::dmat4(camera.to_clip)),
                                    .eye_step = shot.view.eye - shot.previous_view.eye,
                                    .previous_forward = shot.previous_view.forward()};
@@ -47,9 +37,9 @@ std::string Antialiaser::resolve(const graph::Pass& pass) {
                                              .guide = input("guide").image,
                                              .history = input("history").image,
                                              .state = input("state").image,
-                                             .light = overwrite(pass.outputs[0]),
-                                             .next_history = overwrite(pass.outputs[1]),
-                                             .next_state = overwrite(pass.outputs[2]),
+                                             .light = targets_.overwrite(pass.outputs[0]),
+                                             .next_history = targets_.overwrite(pass.outputs[1]),
+                                             .next_state = targets_.overwrite(pass.outputs[2]),
                                              .rejected = rejected_.address,
                                              .has_history = !input("history").fresh,
                                              .scene_moves = scene_moves_,

@@ -19,8 +19,6 @@ class Antialiaser {
   std::uint32_t rejected() const;
 
  private:
-  glsl::Image overwrite(std::string_view name);
-
   Kernels& kernels_;
   gpu::Commands& commands_;
   Rasteriser& rasteriser_;
