@@ -18,8 +18,10 @@ dependencies:
   - vulkan-validation-layers=1.4.341
   - shaderc=2026.3
   # Libraries
+  - bullet-cpp=3.25
   - cli11=2.7
   - draco=1.5
+  - embree=4.4
   - glm=1.0
   - indicators=2.3
   - isa-l=2.32
@@ -34,10 +36,16 @@ dependencies:
   - tbb-devel=2023.1
   - xxhash=0.8
   - zstd=1.5
+  # The Python module
+  - python=3.13
+  - nanobind=2.12
+  - numpy=2.5
+  - pip=26
+  - scikit-build-core=1.1
   # Tests, benchmarks and the demo
   - gtest=1.17
-  - python=3.13
-  - numpy=2.5
+  - distributed=2026.8
+  - mcp=1.28
   - pillow=12
   - pytest=9
   - jsonschema=4

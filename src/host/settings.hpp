@@ -73,6 +73,7 @@ struct Settings {
   scene::LoadOptions load;
   std::string animation;
   std::vector<std::string> features;
+  std::string lightmap;
 
   std::string environment;
   render::Background background{};

@@ -5,6 +5,7 @@
 #include <glm/vec2.hpp>
 #include <glm/vec3.hpp>
 #include <glm/vec4.hpp>
+#include <memory>
 #include <vector>
 
 namespace tripod::scene {
@@ -30,6 +31,8 @@ struct Influence {
   float weight;
 };
 
+struct SplatHarmonics;
+
 /// Decoded, dequantised and checked: values are finite, indices are in range, every vertex is used, and each attribute
 /// is empty or has one entry per vertex.
 struct Geometry {
@@ -40,7 +43,8 @@ struct Geometry {
   std::vector<glm::vec4> tangents;  ///< With normals, present whenever a material needs them and has UVs to make them.
   std::vector<std::vector<glm::vec2>> uv_sets;
   std::vector<glm::vec4> colors;
-  std::vector<glm::mat3> splat_axes;  ///< Rotation times standard deviations.
+  std::vector<glm::mat3> splat_axes;                      ///< Rotation times standard deviations.
+  std::shared_ptr<const SplatHarmonics> splat_harmonics;  ///< How their colours change with the view; may be null.
   std::uint32_t influences_per_vertex = 0;
   std::vector<Influence> influences;  ///< Vertex by vertex; each vertex's weights sum to 1.
   std::vector<MorphTarget> morph_targets;

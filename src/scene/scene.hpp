@@ -78,6 +78,8 @@ struct Node {
 };
 
 struct Animation;
+struct Lightmap;
+struct Physics;
 
 /// Nodes, meshes, materials, images, cameras and lights keep their glTF indices. Bulk data is shared, so a copy is
 /// cheap and can be posed without disturbing the original.
@@ -91,6 +93,8 @@ struct Scene {
   std::vector<Camera> cameras;
   std::vector<Light> lights;
   std::vector<std::shared_ptr<const Animation>> animations;
+  std::shared_ptr<const Physics> physics;    ///< Null if no node has a body or a collider.
+  std::shared_ptr<const Lightmap> lightmap;  ///< Null if no light is baked.
 
   std::vector<std::string> scene_names;
   std::vector<std::string> variant_names;
