@@ -81,6 +81,40 @@ struct Convergence {
   std::optional<std::uint32_t> settled_at;  ///< The first count past which every change is under the tolerance.
 };
 
+/// Where the simulation has left a dynamic or kinematic body, in the world.
+struct BodyReport {
+  std::uint32_t node = 0;
+  std::string name;
+  std::array<double, 3> position{};
+  std::array<double, 4> rotation{};  ///< A quaternion: x, y, z, w.
+  std::array<double, 3> velocity{};
+  bool asleep = false;
+};
+
+/// A node whose collider is not where its mesh is. Distances are in metres.
+struct ColliderMismatch {
+  std::uint32_t node = 0;
+  std::string name;
+  double distance = 0;       ///< The greater of the next two.
+  double mesh_outside = 0;   ///< The furthest that the mesh sticks out of the collider.
+  double collider_away = 0;  ///< The furthest that the collider's surface is from the mesh's.
+};
+
+/// How far a colliding walk got. Distances are in metres, on the level.
+struct WalkReport {
+  double asked = 0;
+  double covered = 0;
+  std::optional<std::uint32_t> stuck_at;  ///< The frame in which it first got stuck.
+  double covered_until_stuck = 0;
+};
+
+struct PhysicsReport {
+  std::vector<BodyReport> bodies;
+  /// The greatest first. Measured only if a view draws the colliders.
+  std::optional<std::vector<ColliderMismatch>> mismatches;
+  std::optional<WalkReport> walk;
+};
+
 struct Report {
   DeviceInfo device;
   std::string profile;  ///< How frames reached the window: "direct" or "readback". Empty if there was none.
@@ -92,7 +126,8 @@ struct Report {
   std::optional<double> exposure;                  ///< In stops, as automatic exposure left it.
   std::optional<std::vector<PassTiming>> timings;  ///< With "gpu-profile", if the device measured them.
   std::optional<Convergence> convergence;
-  std::vector<Overlap> overlaps;  ///< Of the last frame, most pixels first.
+  std::vector<Overlap> overlaps;         ///< Of the last frame, most pixels first.
+  std::optional<PhysicsReport> physics;  ///< Of the last frame, if anything collides.
   std::vector<std::string> warnings;
   /// The run finished, but its verdict is bad: nothing was in view, or a check failed.
   std::optional<Error> failure;

@@ -62,6 +62,15 @@ void print_timings(const std::vector<PassTiming>& timings) {
     print_line(formatted("{:<24} {:>7} {:>10.3f} {:>10.3f}", pass, frames, median, p95));
 }
 
+void log_mismatches(const std::vector<ColliderMismatch>& mismatches) {
+  for (const auto& [node, name, distance, mesh_outside, collider_away] : mismatches) {
+    log_line(formatted(
+        "physics: node {} {:?}: collider and mesh disagree by {:.3g} m (the mesh sticks out {:.3g} m; the collider is "
+        "up to {:.3g} m from it)",
+        node, name, distance, mesh_outside, collider_away));
+  }
+}
+
 }  // namespace
 
 void print_line(std::string_view line) { std::cout << line << '\n'; }
@@ -100,6 +109,7 @@ int print_report(const Report& report, bool json) {
     for (const Overlap& overlap : report.overlaps) {
       log_line(formatted("{}: node {} {:?}: {} pixels", overlap.pass, overlap.node, overlap.name, overlap.pixels));
     }
+    if (report.physics && report.physics->mismatches) log_mismatches(*report.physics->mismatches);
   }
   return exit_code_of(report.failure);
 }

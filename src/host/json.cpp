@@ -38,6 +38,30 @@ Json json_of(const PassTiming& timing) {
   return {{"pass", timing.pass}, {"frames", timing.frames}, {"median_ms", timing.median_ms}, {"p95_ms", timing.p95_ms}};
 }
 
+static Json json_of(const PhysicsReport& physics) {
+  Json json{{"bodies", Json::array()}, {"mismatches", physics.mismatches ? Json::array() : Json()}, {"walk", nullptr}};
+  for (const BodyReport& body : physics.bodies) {
+    json["bodies"].push_back({{"node", body.node},
+                              {"name", body.name},
+                              {"position", body.position},
+                              {"rotation", body.rotation},
+                              {"velocity", body.velocity},
+                              {"asleep", body.asleep}});
+  }
+  for (const ColliderMismatch& mismatch : physics.mismatches.value_or(std::vector<ColliderMismatch>())) {
+    json["mismatches"].push_back({{"node", mismatch.node},
+                                  {"name", mismatch.name},
+                                  {"distance", mismatch.distance},
+                                  {"mesh_outside", mismatch.mesh_outside},
+                                  {"collider_away", mismatch.collider_away}});
+  }
+  if (const auto& walk = physics.walk) {
+    json["walk"] = {{"asked", walk->asked}, {"covered", walk->covered}, {"stuck_at", or_null(walk->stuck_at)}};
+    if (walk->stuck_at) json["walk"]["covered_until_stuck"] = walk->covered_until_stuck;
+  }
+  return json;
+}
+
 Json json_of(const Report& report) {
   Json json{{"device", json_of(report.device)}, {"frames", report.frames}, {"captures", Json::array()}};
   for (const Capture& capture : report.captures) json["captures"].push_back(json_of(capture));
@@ -56,6 +80,7 @@ Json json_of(const Report& report) {
     json["overlaps"].push_back(
         {{"pass", overlap.pass}, {"node", overlap.node}, {"name", overlap.name}, {"pixels", overlap.pixels}});
   }
+  if (report.physics) json["physics"] = json_of(*report.physics);
   json["warnings"] = report.warnings;
   if (report.failure) json["error"] = json_of(*report.failure);
   return json;

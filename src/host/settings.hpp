@@ -39,6 +39,8 @@ struct Strip {
 };
 
 enum class Antialiasing { msaa, off, taa };
+/// What a walk runs into: the scene's colliders, those and every other mesh, or nothing.
+enum class Collide { colliders, meshes, none };
 enum class Backend { vulkan, null };
 enum class PresentProfile { readback, direct };
 
@@ -69,6 +71,7 @@ struct Settings {
   std::optional<sim::Walker> spawn;
   std::optional<std::string> walk;  ///< Legs, or a file of them.
   std::string recording;            ///< Where the input is saved.
+  Collide collide{};
 
   scene::LoadOptions load;
   std::string animation;
