@@ -9,37 +9,45 @@
 namespace tripod::gpu {
 namespace {
 
-constexpr std::size_t scratch_size = 256 << 10;
+constexpr std::size_t least_arena_size = 256 << 10;
 constexpr std::size_t staging_size = 16 << 20;
 constexpr std::uint32_t max_timestamps = 1024;
 
 }  // namespace
 
-Commands::Commands(Device& device)
-    : device_(device),
-      list_(device.create_command_list()),
-      fence_(device.create(device.vk().CreateFence, device.vk().DestroyFence,
-                           {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO})) {}
+std::size_t Commands::Arena::take(Device& device, std::size_t size) {
+  size = (size / 64 + 1) * 64;
+  if (used + size > buffer.size) {
+    buffer = device.create_buffer(std::max(least_arena_size, 2 * (buffer.size + size)), memory);
+    used = 0;
+  }
+  return std::exchange(used, used + size);
+}
+
+Commands::~Commands() {
+  if (submitted_.running && !device_.abandoned() && wait_on_fence(submitted_) != VK_SUCCESS) device_.abandon();
+}
 
 VkCommandBuffer Commands::recording() {
-  if (recording_) return list_.buffer;
+  if (recording_) return frame_.list.buffer;
   if (device_.abandoned()) fail(ErrorCode::device, "the device is still busy with work that timed out");
+  const Api& vk = device_.vk();
+  if (!frame_.fence) {
+    frame_.list = device_.create_command_list();
+    frame_.fence = device_.create(vk.CreateFence, vk.DestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  }
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  check(device_.vk().BeginCommandBuffer(list_.buffer, &info), "record commands");
+  check(vk.BeginCommandBuffer(frame_.list.buffer, &info), "record commands");
   recording_ = true;
   timestamp();
-  return list_.buffer;
+  return frame_.list.buffer;
 }
 
 std::uint64_t Commands::stage(Bytes bytes) {
-  const std::size_t size = (bytes.size() / 64 + 1) * 64;
-  if (scratch_used_ + size > scratch_.size) {
-    scratch_ = device_.create_buffer(std::max(scratch_size, 2 * (scratch_.size + size)), Memory::upload);
-    scratch_used_ = 0;
-  }
-  std::ranges::copy(bytes, scratch_.mapped + scratch_used_);
-  return scratch_.address + std::exchange(scratch_used_, scratch_used_ + size);
+  const std::size_t offset = frame_.scratch.take(device_, bytes.size());
+  std::ranges::copy(bytes, frame_.scratch.buffer.mapped + offset);
+  return frame_.scratch.buffer.address + offset;
 }
 
 void Commands::bind(const Pipeline& pipeline, Bytes parameters) {
@@ -50,7 +58,7 @@ void Commands::bind(const Pipeline& pipeline, Bytes parameters) {
   } else {
     device_.vk().CmdBindPipeline(recording(), VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
   }
-  device_.vk().CmdPushConstants(list_.buffer, device_.layout(), stage, 0, sizeof address, &address);
+  device_.vk().CmdPushConstants(frame_.list.buffer, device_.layout(), stage, 0, sizeof address, &address);
 }
 
 void Commands::fill(const Buffer& target, std::uint32_t word, std::size_t size) {
@@ -77,39 +85,65 @@ void Commands::barrier() {
                                   nullptr);
 }
 
-void Commands::flush() {
-  if (!recording_) return;
-  const Api& vk = device_.vk();
+void Commands::read(const Buffer& source, std::size_t offset, std::size_t size, std::function<void(Bytes)> take) {
+  const VkBufferCopy region{offset, frame_.results.take(device_, size), size};
+  const Buffer& target = frame_.results.buffer;
+  device_.vk().CmdCopyBuffer(recording(), source.handle.get(), target.handle.get(), 1, &region);
+  when_done([target, region, take = std::move(take)] { take({target.mapped + region.dstOffset, region.size}); });
+}
+
+void Commands::when_done(std::function<void()> then) {
+  recording();
+  frame_.when_done.push_back(std::move(then));
+}
+
+void Commands::submit() {
   barrier();
   timestamp();
   recording_ = false;
-  check(vk.EndCommandBuffer(list_.buffer), "record commands");
+  check(device_.vk().EndCommandBuffer(frame_.list.buffer), "record commands");
   const VkSubmitInfo submit{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &list_.buffer};
-  check(vk.QueueSubmit(device_.queue(), 1, &submit, fence_.get()), "submit work");
-  wait();
-  collect_timings();
-  batch_ = label_;
-  discard();
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame_.list.buffer};
+  check(device_.vk().QueueSubmit(device_.queue(), 1, &submit, frame_.fence.get()), "submit work");
+  frame_.running = true;
+}
+
+void Commands::flush() {
+  if (!recording_) return;
+  submit();
+  wait_for_submitted();
+  finish(frame_);
   device_.adapter().instance->check_validation();
 }
 
 void Commands::end_frame() {
   flush();
-  scratch_used_ = 0;
-  device_.free_dropped_buffers();
+  wait_for_submitted();
+  frame_.scratch.used = 0;
+  device_.take_dropped_buffers();
+}
+
+void Commands::submit_frame() {
+  if (!recording_) return;
+  submit();
+  wait_for_submitted();
+  frame_.dropped = device_.take_dropped_buffers();
+  std::swap(frame_, submitted_);
+  frame_.scratch.used = 0;
+  device_.adapter().instance->check_validation();
+}
+
+void Commands::wait_for_submitted() {
+  if (submitted_.running) finish(submitted_);
 }
 
 void Commands::discard() {
-  recording_ = false;
-  stamped_.clear();
-  staging_used_ = 0;
-  check(device_.vk().ResetCommandPool(device_.handle(), list_.pool.get(), 0), "reset commands");
+  if (std::exchange(recording_, false)) reset(frame_);
 }
 
-void Commands::wait() {
+VkResult Commands::wait_on_fence(const Frame& frame) {
   using Clock = std::chrono::steady_clock;
-  VkFence fence = fence_.get();
+  VkFence fence = frame.fence.get();
   const auto wait_for = [&](std::chrono::nanoseconds time) {
     return device_.vk().WaitForFences(device_.handle(), 1, &fence, VK_TRUE, std::max(time.count(), 0L));
   };
@@ -117,11 +151,30 @@ void Commands::wait() {
   const Deadline stop_polling = Clock::now() + std::chrono::milliseconds(device_.adapter().software ? 0 : 2);
   VkResult result = VK_TIMEOUT;
   while (result == VK_TIMEOUT && Clock::now() < stop_polling) result = wait_for({});
-  if (result == VK_TIMEOUT) result = wait_for(deadline_ - Clock::now());
+  return result == VK_TIMEOUT ? wait_for(deadline_ - Clock::now()) : result;
+}
+
+void Commands::finish(Frame& frame) {
+  const VkResult result = wait_on_fence(frame);
+  frame.running = false;
   if (result != VK_SUCCESS) device_.abandon();
-  if (result == VK_TIMEOUT) fail(ErrorCode::device, "timed out while the device was running: {}", batch_);
+  if (result == VK_TIMEOUT) fail(ErrorCode::device, "timed out while the device was running: {}", frame.labels);
   check(result, "finish the device's work");
+  VkFence fence = frame.fence.get();
   check(device_.vk().ResetFences(device_.handle(), 1, &fence), "reset a fence");
+  collect_timings(frame);
+  const std::vector<std::function<void()>> waiting = std::move(frame.when_done);
+  reset(frame);
+  for (const auto& then : waiting) then();
+}
+
+void Commands::reset(Frame& frame) {
+  frame.results.used = frame.staging.used = 0;
+  frame.when_done.clear();
+  frame.dropped.clear();
+  frame.labels = label_;
+  frame.stamped.clear();
+  check(device_.vk().ResetCommandPool(device_.handle(), frame.list.pool.get(), 0), "reset commands");
 }
 
 Buffer Commands::create_zeroed(std::size_t size) {
@@ -150,15 +203,19 @@ void Commands::write(Buffer& buffer, Bytes bytes) {
     parallel_ranges(from.size(), 1 << 20,
                     [&](std::size_t begin, std::size_t end) { std::memcpy(to + begin, &from[begin], end - begin); });
   };
-  if (direct) return copy_bytes(buffer.mapped, bytes);
+  if (direct) {
+    wait_for_submitted();
+    return copy_bytes(buffer.mapped, bytes);
+  }
 
-  if (!staging_.handle) staging_ = device_.create_buffer(staging_size, Memory::readback);
+  Arena& staging = frame_.staging;
+  if (!staging.buffer.handle) staging.buffer = device_.create_buffer(staging_size, staging.memory);
   for (std::size_t done = 0; done < bytes.size();) {
-    if (staging_used_ == staging_size) flush();
-    const VkBufferCopy region{staging_used_, done, std::min(bytes.size() - done, staging_size - staging_used_)};
-    copy_bytes(staging_.mapped + staging_used_, bytes.subspan(done, region.size));
-    device_.vk().CmdCopyBuffer(recording(), staging_.handle.get(), buffer.handle.get(), 1, &region);
-    staging_used_ += region.size;
+    if (staging.used == staging_size) flush();
+    const VkBufferCopy region{staging.used, done, std::min(bytes.size() - done, staging_size - staging.used)};
+    copy_bytes(staging.buffer.mapped + staging.used, bytes.subspan(done, region.size));
+    device_.vk().CmdCopyBuffer(recording(), staging.buffer.handle.get(), buffer.handle.get(), 1, &region);
+    staging.used += region.size;
     done += region.size;
   }
   barrier();
@@ -170,9 +227,9 @@ void Commands::reserve(Buffer& buffer, std::size_t size) {
 
 void Commands::label(std::string name) {
   label_ = std::move(name);
-  batch_ += (batch_.empty() ? "" : ", ") + label_;
+  frame_.labels += (frame_.labels.empty() ? "" : ", ") + label_;
   if (!profiling_ || !recording_) return;
-  if (stamped_.size() + 2 >= max_timestamps) return flush();
+  if (frame_.stamped.size() + 2 >= max_timestamps) return flush();
   barrier();
   timestamp();
 }
@@ -180,28 +237,28 @@ void Commands::label(std::string name) {
 void Commands::timestamp() {
   if (!profiling_) return;
   const Api& vk = device_.vk();
-  if (!queries_) {
-    queries_ = device_.create(vk.CreateQueryPool, vk.DestroyQueryPool,
-                              {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                               .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                               .queryCount = max_timestamps});
+  if (!frame_.queries) {
+    frame_.queries = device_.create(vk.CreateQueryPool, vk.DestroyQueryPool,
+                                    {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
+                                     .queryType = VK_QUERY_TYPE_TIMESTAMP,
+                                     .queryCount = max_timestamps});
   }
-  vk.CmdResetQueryPool(list_.buffer, queries_.get(), stamped_.size(), 1);
-  vk.CmdWriteTimestamp(list_.buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, queries_.get(), stamped_.size());
-  stamped_.push_back(label_);
+  vk.CmdResetQueryPool(frame_.list.buffer, frame_.queries.get(), frame_.stamped.size(), 1);
+  vk.CmdWriteTimestamp(frame_.list.buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, frame_.queries.get(),
+                       frame_.stamped.size());
+  frame_.stamped.push_back(label_);
 }
 
-void Commands::collect_timings() {
-  if (stamped_.empty()) return;
-  std::vector<std::uint64_t> ticks(stamped_.size());
-  check(device_.vk().GetQueryPoolResults(device_.handle(), queries_.get(), 0, ticks.size(), ticks.size() * 8,
+void Commands::collect_timings(Frame& frame) {
+  if (frame.stamped.empty()) return;
+  std::vector<std::uint64_t> ticks(frame.stamped.size());
+  check(device_.vk().GetQueryPoolResults(device_.handle(), frame.queries.get(), 0, ticks.size(), ticks.size() * 8,
                                          ticks.data(), 8, VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
         "read timestamps");
   const double tick_ms = device_.adapter().properties.limits.timestampPeriod * 1e-6;
   for (std::size_t i = 0; i + 1 < ticks.size(); ++i) {
-    timings_.push_back({std::move(stamped_[i]), ticks[i] * tick_ms, (ticks[i + 1] - ticks[i]) * tick_ms});
+    timings_.push_back({std::move(frame.stamped[i]), ticks[i] * tick_ms, (ticks[i + 1] - ticks[i]) * tick_ms});
   }
-  stamped_.clear();
 }
 
 }  // namespace tripod::gpu

@@ -1,10 +1,11 @@
 #pragma once
 
 #include <array>
-#include <chrono>
+#include <functional>
 #include <string>
 #include <utility>
 
+#include "base/deadline.hpp"
 #include "gpu/device.hpp"
 
 namespace tripod::gpu {
@@ -19,15 +20,16 @@ struct Timing {
 /// Records work for the device and runs it. Commands may overlap unless a barrier() parts them. One thread at a time.
 class Commands {
  public:
-  using Deadline = std::chrono::steady_clock::time_point;
-
-  explicit Commands(Device& device);
+  explicit Commands(Device& device) : device_(device) {}
+  Commands(const Commands&) = delete;
+  Commands& operator=(const Commands&) = delete;
+  ~Commands();
 
   Device& device() const { return device_; }
   /// The open command buffer, for commands that have no method here.
   VkCommandBuffer recording();
 
-  /// Copies bytes to where shaders can read them until end_frame(), and returns their address.
+  /// Copies bytes to where shaders can read them until the frame ends, and returns their address.
   std::uint64_t stage(Bytes bytes);
   template <class T>
   std::uint64_t stage(const std::vector<T>& values) {
@@ -37,7 +39,7 @@ class Commands {
   template <class Parameters>
   void dispatch(const Pipeline& pipeline, const Parameters& parameters, std::array<std::uint32_t, 2> groups) {
     bind(pipeline, std::as_bytes(std::span(&parameters, 1)));
-    device_.vk().CmdDispatch(list_.buffer, groups[0], groups[1], 1);
+    device_.vk().CmdDispatch(frame_.list.buffer, groups[0], groups[1], 1);
   }
   void fill(const Buffer& target, std::uint32_t word, std::size_t size);
   void copy(const Buffer& source, const Buffer& target, std::size_t size, std::size_t target_offset = 0);
@@ -49,6 +51,24 @@ class Commands {
   void flush();
   /// Flushes, then takes back staged bytes and dropped buffers.
   void end_frame();
+  /// Ends the frame but leaves it running, and waits for the one before instead: two frames are in flight at most.
+  void submit_frame();
+  /// Waits for the frame that submit_frame() left running, if there is one.
+  void wait_for_submitted();
+
+  /// Calls `take` with these bytes, as the commands so far leave them, once the device has got that far.
+  void read(const Buffer& source, std::size_t offset, std::size_t size, std::function<void(Bytes)> take);
+  /// Flushes, and returns the buffer's first values. They stay until the next read.
+  template <class T>
+  std::span<const T> read_now(const Buffer& source, std::size_t count) {
+    Bytes bytes;
+    barrier();
+    read(source, 0, count * sizeof(T), [&](Bytes taken) { bytes = taken; });
+    flush();
+    return {reinterpret_cast<const T*>(bytes.data()), count};
+  }
+  /// Calls `then` once the device has run the commands so far.
+  void when_done(std::function<void()> then);
   /// Forgets what was recorded since the last flush.
   void discard();
 
@@ -72,26 +92,45 @@ class Commands {
   std::vector<Timing> take_timings() { return std::exchange(timings_, {}); }
 
  private:
+  /// Host-visible memory that is handed out in pieces, and taken back all at once.
+  struct Arena {
+    Memory memory;
+    Buffer buffer;
+    std::size_t used = 0;
+
+    /// Returns the piece's offset in `buffer`, which may be a new one.
+    std::size_t take(Device& device, std::size_t size);
+  };
+
+  /// What one frame in flight holds.
+  struct Frame {
+    CommandList list;
+    Owned<VkFence> fence;
+    bool running = false;
+    Arena scratch{Memory::upload}, results{Memory::readback}, staging{Memory::readback};
+    std::vector<std::function<void()>> when_done;
+    Device::Dropped dropped;
+    std::string labels;  ///< Since the last flush, to say what timed out.
+    Owned<VkQueryPool> queries;
+    std::vector<std::string> stamped;  ///< The label that each timestamp starts.
+  };
+
   void bind(const Pipeline& pipeline, Bytes parameters);
   void timestamp();
-  void wait();
-  void collect_timings();
+  void submit();
+  VkResult wait_on_fence(const Frame& frame);
+  void finish(Frame& frame);
+  void reset(Frame& frame);
+  void collect_timings(Frame& frame);
 
   Device& device_;
-  CommandList list_;
-  Owned<VkFence> fence_;
+  Frame frame_;      ///< Being recorded.
+  Frame submitted_;  ///< Perhaps still running.
   bool recording_ = false;
   Deadline deadline_ = Deadline::max();
-  Buffer scratch_;
-  std::size_t scratch_used_ = 0;
-  Buffer staging_;
-  std::size_t staging_used_ = 0;
 
   bool profiling_ = false;
   std::string label_;
-  std::string batch_;  ///< The labels since the last flush, to say what timed out.
-  Owned<VkQueryPool> queries_;
-  std::vector<std::string> stamped_;  ///< The label that each timestamp starts.
   std::vector<Timing> timings_;
 };
 

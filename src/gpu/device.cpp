@@ -1,6 +1,7 @@
 #include "gpu/device.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/cache.hpp"
 #include "base/error.hpp"
@@ -185,9 +186,9 @@ void Device::wait_idle() {
   if (!abandoned_ && vk().QueueWaitIdle(queue_) != VK_SUCCESS) abandon();
 }
 
-void Device::free_dropped_buffers() {
+Device::Dropped Device::take_dropped_buffers() {
   const std::scoped_lock lock(mutex_);
-  dropped_.clear();
+  return std::exchange(dropped_, {});
 }
 
 Owned<VkShaderEXT> Device::create_shader(VkShaderCodeTypeEXT type, Bytes code) {

@@ -75,8 +75,9 @@ class Device {
   void wait_idle();
   std::uint64_t idle_waits() const { return idle_waits_; }
 
-  /// A dropped buffer may still be named by recorded commands, so it lives until this is called on an idle queue.
-  void free_dropped_buffers();
+  /// A dropped buffer may still be named by recorded commands, so it lives on in what this returns.
+  using Dropped = std::vector<std::shared_ptr<void>>;
+  Dropped take_dropped_buffers();
   /// For a device stuck in a shader: nothing of it is destroyed any more, since that would wait for ever.
   void abandon() { abandoned_ = true; }
   bool abandoned() const { return abandoned_; }
@@ -110,7 +111,7 @@ class Device {
   VkPhysicalDeviceMemoryProperties memory_{};
   Owned<VkPipelineLayout> layout_;
   std::mutex mutex_;
-  std::vector<std::shared_ptr<void>> dropped_;
+  Dropped dropped_;
 };
 
 }  // namespace tripod::gpu

@@ -23,6 +23,12 @@ void Kernels::prepare(std::span<const KernelSource> sources) {
   for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));
 }
 
+const gpu::Pipeline& Kernels::pipeline_of(const KernelSource& source) {
+  if (const auto found = pipelines_.find(source); found != pipelines_.end()) return found->second;
+  prepare({&source, 1});
+  return pipelines_.at(source);
+}
+
 void Kernels::warm_up(std::span<const KernelSource> sources) {
   prepare(sources);
   for (const KernelSource& source : sources) commands_.dispatch(pipelines_.at(source), 0, {0, 0});

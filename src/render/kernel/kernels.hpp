@@ -4,15 +4,18 @@
 
 #include "gpu/commands.hpp"
 #include "render/kernel/source.hpp"
+#include "render/kernel/tallies.hpp"
 
 namespace tripod::render {
 
 /// Compiles kernels when they are first wanted, and dispatches them in the shape that suits the device.
 class Kernels {
  public:
-  explicit Kernels(gpu::Commands& commands) : commands_(commands) {}
+  explicit Kernels(gpu::Commands& commands) : commands_(commands), tallies_(commands) {}
 
   gpu::Commands& commands() const { return commands_; }
+  Tallies& tallies() { return tallies_; }
+  bool software() const { return commands_.device().adapter().software; }
 
   /// Compiles those not yet compiled, in parallel.
   void prepare(std::span<const KernelSource> sources);
@@ -26,8 +29,7 @@ class Kernels {
   void run(const KernelSource& source, const Parameters& parameters, std::size_t items) {
     const std::size_t groups = (items + group_items() - 1) / group_items();
     if (groups == 0) return;
-    prepare({&source, 1});
-    commands_.dispatch(pipelines_.at(source), parameters, grid(groups));
+    commands_.dispatch(pipeline_of(source), parameters, grid(groups));
     ++dispatches_;
   }
 
@@ -36,12 +38,13 @@ class Kernels {
   std::size_t dispatches() const { return dispatches_; }
 
  private:
-  bool software() const { return commands_.device().adapter().software; }
+  const gpu::Pipeline& pipeline_of(const KernelSource& source);
   /// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
   std::size_t group_items() const { return software() ? 4096 : 64; }
   std::array<std::uint32_t, 2> grid(std::size_t groups) const;
 
   gpu::Commands& commands_;
+  Tallies tallies_;
   std::map<KernelSource, gpu::Pipeline> pipelines_;
   std::size_t compiled_taken_ = 0;
   std::size_t dispatches_ = 0;

@@ -29,5 +29,9 @@ void bin_row(uvec2 job) {
 }
 
 void main() {
-  FOR_EACH_ITEM(i, P.counters.at[counter_rows]) bin_row(unpackUint2x32(P.rows.at[i]));
+  // Full lists have gaps, and the host will start again.
+  ConstUints counters = ConstUints(P.counters);
+  bool full = counters.at[counter_records] > P.record_capacity || counters.at[counter_rows] > P.row_capacity;
+  uint rows = full ? 0 : counters.at[counter_rows];
+  FOR_EACH_ITEM(i, rows) bin_row(unpackUint2x32(P.rows.at[i]));
 }

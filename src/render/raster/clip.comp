@@ -41,5 +41,6 @@ void clip_triangle(uint id) {
 }
 
 void main() {
-  FOR_EACH_ITEM(i, P.counters.at[counter_clipped]) clip_triangle(P.clipped.at[i]);
+  uint count = min(P.counters.at[counter_clipped], P.clipped_capacity);
+  FOR_EACH_ITEM(i, count) clip_triangle(P.clipped.at[i]);
 }

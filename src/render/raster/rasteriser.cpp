@@ -65,8 +65,7 @@ Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
     : kernels_(kernels),
       commands_(kernels.commands()),
       totals_(counters),
-      counters_(commands_.device().create_buffer(counter_bytes, gpu::Memory::device)),
-      counters_on_host_(commands_.device().create_buffer(counter_bytes, gpu::Memory::readback)) {}
+      counters_(commands_.device().create_buffer(counter_bytes, gpu::Memory::device)) {}
 
 /// Returns whether the list was too short.
 bool Rasteriser::grow(List& list, std::size_t needed) {
@@ -112,11 +111,14 @@ glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) co
   return request;
 }
 
-const std::uint32_t* Rasteriser::read_counters() {
-  commands_.barrier();
-  commands_.copy(counters_, counters_on_host_, counter_bytes);
-  commands_.flush();
-  return reinterpret_cast<const std::uint32_t*>(counters_on_host_.mapped);
+void Rasteriser::read_counters() {
+  std::ranges::copy(commands_.read_now<std::uint32_t>(counters_, counts_.size()), counts_.begin());
+}
+
+bool Rasteriser::grow_queues() {
+  const bool clipped_grew = grow(clipped_, counts_[glsl::counter_clipped]);
+  const bool records_grew = grow(records_, counts_[glsl::counter_records]);
+  return grow(rows_, counts_[glsl::counter_rows]) || records_grew || clipped_grew;
 }
 
 /// Returns false if a list overflowed. Samples that small triangles have written stay valid for the next attempt.
@@ -130,25 +132,27 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   commands_.barrier();
   kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p,
                std::size_t{glsl::cluster_triangles} * p.world.cluster_count);
-  const std::uint32_t* counts = read_counters();
-  if (grow(clipped_, counts[glsl::counter_clipped])) return false;
-  if (counts[glsl::counter_clipped] > 0) {
-    kernels_.run(triangle_kernel("raster/clip.comp", features, mode), p, counts[glsl::counter_clipped]);
+  // A wait costs a GPU more than idle groups do. The software device looks first, and may never compile the clipper.
+  if (kernels_.software()) {
     read_counters();
+    if (grow_queues()) return false;
   }
-  const bool records_grew = grow(records_, counts[glsl::counter_records]);
-  if (grow(rows_, counts[glsl::counter_rows]) || records_grew) return false;
+  commands_.barrier();
+  kernels_.run(triangle_kernel("raster/clip.comp", features, mode), p,
+               kernels_.software() ? counts_[glsl::counter_clipped] : p.clipped_capacity);
+  commands_.barrier();
 
   commands_.label("raster.bin");
-  kernels_.run(bin_kernel(), p, counts[glsl::counter_rows]);
+  kernels_.run(bin_kernel(), p, p.row_capacity);
   commands_.barrier();
   commands_.label("raster.tiles");
   kernels_.run(tile_kernel(features, mode), p, block_order_count(p.window));
   read_counters();
-  const bool links_grew = grow(links_, counts[glsl::counter_links]);
-  const bool fragments_grew = grow(keys_, counts[glsl::counter_fragment_slots]);
+  const bool queues_grew = grow_queues();
+  const bool links_grew = grow(links_, counts_[glsl::counter_links]);
+  const bool fragments_grew = grow(keys_, counts_[glsl::counter_fragment_slots]);
   grow(places_, keys_.capacity());
-  return !links_grew && !fragments_grew;
+  return !queues_grew && !links_grew && !fragments_grew;
 }
 
 Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window,
@@ -173,16 +177,15 @@ Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& c
     small_keys_ = {};  // It may not be all zero.
     throw;
   }
-  const auto* counts = reinterpret_cast<const std::uint32_t*>(counters_on_host_.mapped);
   totals_["clusters"] += scene.world().cluster_count;
-  totals_["clusters_culled"] += scene.world().cluster_count - counts[glsl::counter_clusters];
+  totals_["clusters_culled"] += scene.world().cluster_count - counts_[glsl::counter_clusters];
   totals_["triangles_submitted"] += scene.triangle_count();
-  totals_["triangles_clipped"] += counts[glsl::counter_clipped];
-  totals_["triangles_rasterised"] += counts[glsl::counter_triangles];
+  totals_["triangles_clipped"] += counts_[glsl::counter_clipped];
+  totals_["triangles_rasterised"] += counts_[glsl::counter_triangles];
   last_request_ = identity;
-  last_result_ = {parameters(request).fragments, counts[glsl::counter_covered_pixels], counts[glsl::counter_fragments],
-                  last_result_.serial + 1};
-  last_result_.fragments.count = counts[glsl::counter_fragment_slots];
+  last_result_ = {parameters(request).fragments, counts_[glsl::counter_covered_pixels],
+                  counts_[glsl::counter_fragments], last_result_.serial + 1};
+  last_result_.fragments.count = counts_[glsl::counter_fragment_slots];
   return last_result_;
 }
 

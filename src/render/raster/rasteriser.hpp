@@ -75,13 +75,16 @@ class Rasteriser {
   void reserve(const DeviceScene& scene, const glsl::Window& window, int samples);
   glsl::RasterParameters parameters(glsl::RasterParameters request) const;
   bool attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode);
-  const std::uint32_t* read_counters();
+  void read_counters();
+  /// Returns whether a list of triangles or rows was too short.
+  bool grow_queues();
 
   Kernels& kernels_;
   gpu::Commands& commands_;
   Counters& totals_;
-  gpu::Buffer counters_, counters_on_host_, visible_clusters_, tiles_, spans_, small_keys_;
+  gpu::Buffer counters_, visible_clusters_, tiles_, spans_, small_keys_;
   List clipped_{4}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8}, places_{4};
+  std::array<std::uint32_t, glsl::raster_counter_count> counts_{};  ///< As last read.
   Hash last_request_;
   Visibility last_result_;
 };

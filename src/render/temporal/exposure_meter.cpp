@@ -30,19 +30,13 @@ std::optional<double> trimmed_mean(std::span<const std::uint32_t> bins) {
 
 std::span<const std::uint32_t> ExposureMeter::histogram_of(const glsl::Image& light) {
   constexpr std::size_t bytes = std::size_t{4} * glsl::luminance_bins;
-  if (!bins_.handle) {
-    bins_ = commands_.device().create_buffer(bytes, gpu::Memory::device);
-    bins_on_host_ = commands_.device().create_buffer(bytes, gpu::Memory::readback);
-  }
+  commands_.reserve(bins_, bytes);
   const glm::ivec2 grid = glm::min(light.size, most_metered);
   commands_.fill(bins_, 0, bytes);
   commands_.barrier();
   kernels_.run({"temporal/meter.comp"}, glsl::MeterParameters{light, bins_.address, grid},
                std::size_t{1} * grid.x * grid.y);
-  commands_.barrier();
-  commands_.copy(bins_, bins_on_host_, bytes);
-  commands_.flush();
-  return {reinterpret_cast<const std::uint32_t*>(bins_on_host_.mapped), glsl::luminance_bins};
+  return commands_.read_now<std::uint32_t>(bins_, glsl::luminance_bins);
 }
 
 Exposure ExposureMeter::adapt(const glsl::Image& light, double step) {
