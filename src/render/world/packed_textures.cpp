@@ -47,33 +47,53 @@ struct Page {
   std::size_t size = 0;
 };
 
-std::uint32_t to_color_texel(std::uint32_t srgb) {
+std::size_t chain_texels(std::uint32_t width, std::uint32_t height) {
+  std::size_t texels = 0;
+  for (std::uint32_t level = 0; level < image::mip_count(width, height); ++level)
+    texels += level_texels(width, height, level);
+  return texels;
+}
+
+void to_color_texels(std::span<std::uint32_t> texels) {
   static const auto roots = [] {
     std::array<std::uint32_t, 256> table{};
     for (int code = 0; code < 256; ++code)
       table[code] = std::lround(1023 * std::sqrt(portable::srgb_to_linear(code / 255.0)));
     return table;
   }();
-  return roots[srgb & 255] | roots[srgb >> 8 & 255] << 10 | roots[srgb >> 16 & 255] << 20;
+  for (std::uint32_t& srgb : texels)
+    srgb = roots[srgb & 255] | roots[srgb >> 8 & 255] << 10 | roots[srgb >> 16 & 255] << 20;
 }
 
+/// `level` may overlap `rows`, if it starts no earlier: bands of blocks are moved from the last to the first.
 void lay_out_level(const std::uint32_t* rows, int width, int height, bool color, std::uint32_t* level) {
-  for (int y = 0; y < height; ++y, rows += width) {
-    std::uint32_t* row = level + glsl::row_offset(y, width);
-    for (int x = 0; x < width; ++x) row[glsl::column_offset(x)] = color ? to_color_texel(rows[x]) : rows[x];
+  constexpr int band_rows = 32, run = 4;  // So many texels of a row lie side by side in a block.
+  std::vector<std::uint32_t> band;
+  for (int top = (height - 1) / band_rows * band_rows; top >= 0; top -= band_rows) {
+    const int bottom = std::min(top + band_rows, height);
+    band.assign(rows + std::ptrdiff_t{top} * width, rows + std::ptrdiff_t{bottom} * width);
+    if (color) to_color_texels(band);
+    band.resize(band.size() + run);
+    for (int y = top; y < bottom; ++y) {
+      const std::uint32_t* from = band.data() + std::ptrdiff_t{y - top} * width;
+      std::uint32_t* to = level + glsl::row_offset(y, width);
+      for (int x = 0; x < width; x += run) std::copy_n(from + x, run, to + glsl::column_offset(x));
+    }
   }
 }
 
+/// Works in place, since touching new memory costs more than decoding does.
 void decode_into(const PackedTextures::Entry& entry, bool color, std::uint32_t* texels) {
-  const Pages scratch(4 * image::mip_chain_texels(entry.width, entry.height));
-  image::decode_rgba8(entry.source.bytes, scratch.bytes().first(std::size_t{4} * entry.width * entry.height));
-  std::uint32_t* rows = scratch.as<std::uint32_t>();
-  image::build_mips({rows, scratch.bytes().size() / 4}, entry.width, entry.height, color);
-  for (std::uint32_t level = 0; level < image::mip_count(entry.width, entry.height); ++level) {
+  const std::span chain(texels, image::mip_chain_texels(entry.width, entry.height));
+  image::decode_rgba8(entry.source.bytes, std::as_writable_bytes(chain.first(std::size_t{entry.width} * entry.height)));
+  image::build_mips(chain, entry.width, entry.height, color);
+  const std::uint32_t* rows = std::to_address(chain.end());
+  std::uint32_t* blocks = texels + chain_texels(entry.width, entry.height);
+  for (std::uint32_t level = image::mip_count(entry.width, entry.height); level-- > 0;) {
     const std::uint32_t width = std::max(entry.width >> level, 1U), height = std::max(entry.height >> level, 1U);
-    lay_out_level(rows, static_cast<int>(width), static_cast<int>(height), color, texels);
-    rows += std::size_t{width} * height;
-    texels += level_texels(entry.width, entry.height, level);
+    rows -= std::size_t{width} * height;
+    blocks -= level_texels(entry.width, entry.height, level);
+    lay_out_level(rows, static_cast<int>(width), static_cast<int>(height), color, blocks);
   }
 }
 
@@ -88,7 +108,7 @@ Blob decode_page(const Page& page) {
 }
 
 Blob load_page(const Page& page) {
-  Hash key = hash_of("texture page 2");
+  Hash key = hash_of("texture page 3");
   for (const auto& [entry, color] : page.images) key = key.then(entry->source.bytes).then(color ? "color" : "data");
   return Cache::shared().get(key, [&] { return decode_page(page); });
 }
@@ -133,9 +153,7 @@ PackedTextures pack_textures(const scene::Scene& scene) {
     const auto& entry =
         packed.entries[use.key()] = {*use.image, pages.size() - 1, pages.back().size, info.width, info.height};
     pages.back().images.emplace_back(&entry, use.color);
-    for (std::uint32_t level = 0; level < image::mip_count(info.width, info.height); ++level) {
-      pages.back().size += 4 * level_texels(info.width, info.height, level);
-    }
+    pages.back().size += 4 * chain_texels(info.width, info.height);
   }
   packed.pages.resize(pages.size());
   parallel_for(pages.size(), [&](std::size_t i) { packed.pages[i] = load_page(pages[i]); });
