@@ -4,11 +4,11 @@
 ---@alias tripod.Vector number[] x, y, z
 ---@alias tripod.Color number[]|number|string Linear {r, g, b} or {r, g, b, a}, a grey level, or sRGB "#RRGGBB"
 ---@alias tripod.Numbers number[]|number[][] Flat, or a list for each vertex
----@alias tripod.Phase "beforeOpaque"|"opaque"|"afterOpaque"|"transparent"|"afterLighting"|"finish"
+---@alias tripod.Phase "beforeOpaque"|"opaque"|"afterOpaque"|"transparent"|"afterLighting"|"finish"|"afterAntialiasing"
 ---@alias tripod.Kind "fragment"|"compute"|"geometry"|"draw"|"splat"
 ---@alias tripod.Geometry "@geometry.opaque"|"@geometry.transparent"|"@geometry.all"
 ---@alias tripod.DepthTest "nearest"|"scene"|"equal"|"always"
----@alias tripod.Resource tripod.Target|string|"@scene.color"|"@scene.depth"|"@scene.normal"|"@scene.motion"|"@scene.id"
+---@alias tripod.Resource tripod.Target|string|"@scene.color"|"@scene.depth"|"@scene.normal"|"@scene.motion"|"@scene.id"|"@scene.specular"|"@scene.environment"
 
 ---@class tripod.Program
 ---@class tripod.ShaderMaterial
@@ -41,6 +41,7 @@
 ---@field normals? tripod.Numbers
 ---@field uvs? tripod.Numbers
 ---@field colors? tripod.Numbers One for all, or one each.
+---@field morphs? { positions: tripod.Numbers, normals: tripod.Numbers? }[] Displacements, mixed by a node's `weights`.
 
 ---@class tripod.SplatFields
 ---@field positions tripod.Numbers
@@ -70,6 +71,7 @@
 ---@field depth? tripod.DepthTest
 ---@field cullBackfaces? boolean
 ---@field reportOverlaps? boolean
+---@field sunFilter? number[] Multiplies the directional lights' colour.
 ---@field debugChannel? integer
 ---@field postProcessing? boolean
 ---@field atmospherics? boolean
@@ -83,6 +85,7 @@
 ---@field height integer
 ---@field camera { eye: tripod.Vector, forward: tripod.Vector, up: tripod.Vector, fov: number, ortho: number? }
 ---@field bounds { min: tripod.Vector, max: tripod.Vector, center: tripod.Vector, radius: number }
+---@field sun? { direction: tripod.Vector, color: number[] } The first directional light; `direction` is toward it.
 ---@field parameters table
 
 ---@class tripod.Feature
@@ -274,16 +277,19 @@ function math.pow(x, y) end
 ---@field variant? string|integer
 ---@field animation? string|integer
 
----@class tripod.FlatShape: tripod.Painted
+---@class tripod.Shape: tripod.Painted
+---@field instances? { position: tripod.Vector?, rotation: number[]?, scale: number|tripod.Vector? }[]
+
+---@class tripod.FlatShape: tripod.Shape
 ---@field size? number|number[]
 
----@class tripod.RoundShape: tripod.Painted
+---@class tripod.RoundShape: tripod.Shape
 ---@field radius? number
 ---@field height? number Of a cylinder, a cone or a capsule.
 ---@field tube? number A torus's smaller radius.
 ---@field segments? integer
 
----@class tripod.MeshNode: tripod.Painted, tripod.MeshFields
+---@class tripod.MeshNode: tripod.Shape, tripod.MeshFields
 ---@field mesh? tripod.Mesh
 
 ---@class tripod.Finish

@@ -15,8 +15,8 @@ struct Scene;
 
 namespace tripod::graph {
 
-/// In frame order. `opaque`, `transparent` and `finish` hold the built-in passes.
-enum class Phase { before_opaque, opaque, after_opaque, transparent, after_lighting, finish };
+/// In frame order. The tone curve, though it is listed under `finish`, comes after them all.
+enum class Phase { before_opaque, opaque, after_opaque, transparent, after_lighting, finish, after_antialiasing };
 
 enum class Kind { fragment, compute, geometry, draw, splat, builtin };
 
@@ -29,6 +29,10 @@ inline constexpr std::string_view depth = "@scene.depth";    ///< Metres along t
 inline constexpr std::string_view normal = "@scene.normal";  ///< World space; alpha is roughness.
 inline constexpr std::string_view motion = "@scene.motion";  ///< This frame's uv minus last frame's.
 inline constexpr std::string_view id = "@scene.id";          ///< Node index + 1; 0 for nothing.
+/// The share of the light from the mirror direction that a surface reflects.
+inline constexpr std::string_view specular = "@scene.specular";
+/// Equirectangular. Once a pass has written it, it is the frame's environment.
+inline constexpr std::string_view environment = "@scene.environment";
 }  // namespace resource
 
 struct Target {
@@ -87,6 +91,8 @@ struct Pass {
   bool cull_backfaces = true;  ///< Of single-sided materials.
   /// Lists, in the report, the nodes of the pixels where two or more of the pass's fragments passed the depth test.
   bool report_overlaps = false;
+
+  std::array<float, 3> sun_filter{1, 1, 1};  ///< Multiplies the directional lights, in a frame that runs the pass.
 
   std::uint32_t debug_channel = 0;  ///< If not 0, the pass runs only when that view is selected.
   bool post_processing = false;

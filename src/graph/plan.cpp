@@ -7,7 +7,8 @@
 namespace tripod::graph {
 namespace {
 
-constexpr std::array buffer_resources{resource::depth, resource::normal, resource::motion, resource::id};
+constexpr std::array buffer_resources{resource::depth, resource::normal, resource::motion, resource::id,
+                                      resource::specular};
 
 Pass builtin_pass(std::string_view name, Phase phase) {
   return {.name = std::string(name), .kind = Kind::builtin, .phase = phase};
@@ -26,8 +27,9 @@ void add_builtins(std::vector<Pass>& queue, bool with_finish) {
 
 auto run_position(const Pass& pass) {
   int rank = rasterises(pass.kind) ? 1 : 2;
-  if (pass.kind == Kind::builtin) rank = pass.phase == Phase::finish ? 3 : 0;
-  return std::tuple(pass.phase, rank, pass.order);
+  if (pass.kind == Kind::builtin) rank = pass.phase >= Phase::finish ? 3 : 0;
+  const bool tone_curve = pass.kind == Kind::builtin && pass.name == builtin::finish;
+  return std::tuple(tone_curve, pass.phase, rank, pass.order);
 }
 
 template <class Step>

@@ -155,7 +155,8 @@ void Stage::compose(Moment& moment, double seconds_steered) {
                                          .size = std::bit_cast<std::array<std::uint32_t, 2>>(settings_.size),
                                          .camera = pose_of(moment.view),
                                          .bounds = bounds_,
-                                         .selection = selection_});
+                                         .selection = selection_,
+                                         .sun = settings_.isolated ? std::nullopt : scene::find_sun(scene())});
     moment.capture_requests = scripts_->take_capture_requests();
   }
   render::declare_temporal_passes(moment.declared, temporal_effects(), moment.frame);

@@ -13,6 +13,7 @@ enum class Tonemap { neutral, aces, agx, none };
 struct Look {
   scene::Environment environment;  ///< Without texels, black.
   bool sun = true;                 ///< Whether directional lights shine.
+  glm::vec3 sun_filter{1};         ///< The share of their light that the air lets through.
   Background background = Background::color;
   glm::vec3 background_color{0};  ///< Linear.
   Tonemap tonemap = Tonemap::neutral;

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <bit>
-#include <glm/matrix.hpp>
 #include <glm/trigonometric.hpp>
 #include <ranges>
 
 #include "base/format.hpp"
 #include "base/portable_math.hpp"
 #include "graph/schedule.hpp"
+#include "render/passes/frame_info.hpp"
 #include "render/temporal/passes.hpp"
 
 namespace tripod::render {
@@ -19,9 +19,12 @@ namespace resource = graph::resource;
 
 bool is_read(const Output& output) { return output.form == Form::picture || output.form == Form::values; }
 
+bool writes(const graph::Pass& pass, std::string_view name) {
+  return std::ranges::contains(pass.storage | std::views::values, name) || std::ranges::contains(pass.outputs, name);
+}
+
 bool touches(const graph::Pass& pass, std::string_view name) {
-  return std::ranges::contains(pass.inputs | std::views::values, name) ||
-         std::ranges::contains(pass.storage | std::views::values, name) || std::ranges::contains(pass.outputs, name);
+  return std::ranges::contains(pass.inputs | std::views::values, name) || writes(pass, name);
 }
 
 bool has_builtin(const graph::Frame& frame, std::string_view name) {
@@ -29,33 +32,31 @@ bool has_builtin(const graph::Frame& frame, std::string_view name) {
       frame.queue, [&](const graph::Pass& pass) { return pass.kind == graph::Kind::builtin && pass.name == name; });
 }
 
-Shot jittered_shot(const FrameRequest& request) {
+float factor_of(const Exposure& exposure) { return static_cast<float>(portable::exp2(exposure.stops)); }
+
+/// The request's shot, with what its passes do to the sun, and the exposure that was last metered.
+Shot lit_shot(const FrameRequest& request, const std::optional<Exposure>& metered) {
   Shot shot = request.shot;
+  for (const graph::Pass& pass : request.planned.queue)
+    if (pass.debug_channel == 0) shot.look.sun_filter *= std::bit_cast<glm::vec3>(pass.sun_filter);
+  if (metered && has_builtin(request.planned, temporal::meter)) shot.look.exposure = factor_of(*metered);
+  return shot;
+}
+
+Shot jittered(Shot shot, const FrameRequest& request) {
   if (has_builtin(request.planned, temporal::antialias))
     shot.jitter += sample_offset(request.index % history_frames, history_frames);
   return shot;
 }
 
-PassContext context_of(const DeviceScene& scene, const Shot& shot, const FrameRequest& request) {
-  const glm::dmat4 view_projection = scene::view_projection(shot.view, shot.size);
-  const glsl::FrameInfo frame{.view_projection = view_projection,
-                              .inverse_view_projection = glm::inverse(view_projection),
-                              .eye = shot.view.eye,
-                              .index = request.index,
-                              .size = shot.size,
-                              .depth_range = glm::max(scene::depth_range(shot.view, request.bounds), 0.0),
-                              .jitter = shot.jitter,
-                              .time = static_cast<float>(request.time),
-                              .step = static_cast<float>(request.step)};
-  return {scene, shot, frame};
-}
-
 /// The built-in pass that fills the scene's buffers is a geometry pass like any feature's.
 graph::Pass buffers_pass(graph::Pass pass) {
-  static const std::map<std::string_view, std::string_view> values{{resource::depth, "vec4(s.depth)"},
-                                                                   {resource::normal, "vec4(s.normal, s.roughness)"},
-                                                                   {resource::motion, "vec4(s.motion, 0, 0)"},
-                                                                   {resource::id, "vec4(s.node + 1)"}};
+  static const std::map<std::string_view, std::string_view> values{
+      {resource::depth, "vec4(s.depth)"},
+      {resource::normal, "vec4(s.normal, s.roughness)"},
+      {resource::motion, "vec4(s.motion, 0, 0)"},
+      {resource::id, "vec4(s.node + 1)"},
+      {resource::specular, "tripod_specular_albedo(s, s.metallic)"}};
   std::string body;
   for (std::size_t i = 1; i < pass.outputs.size(); ++i)
     body += formatted("output{} = {}; ", i, values.at(pass.outputs[i]));
@@ -99,9 +100,10 @@ class Renderer::FrameRun {
       : r_(renderer),
         scene_(scene),
         request_(request),
-        shot_(jittered_shot(request)),
-        context_(context_of(scene, shot_, request)),
-        view_context_(context_of(scene, request.shot, request)),
+        view_shot_(lit_shot(request, renderer.meter_.latest())),
+        shot_(jittered(view_shot_, request)),
+        context_(context_of(shot_)),
+        view_context_(context_of(view_shot_)),
         color_is_used_(request.samples > 1 || has_builtin(request.planned, temporal::antialias) ||
                        has_builtin(request.planned, temporal::meter)) {
     for (const Output& output : request.outputs) add_output(output);
@@ -133,6 +135,10 @@ class Renderer::FrameRun {
   }
 
  private:
+  PassContext context_of(const Shot& shot) const {
+    return {scene_, shot, r_.shading_.surroundings(), frame_info(scene_, shot, request_)};
+  }
+
   void add_output(const Output& output) {
     const bool values = output.form == Form::values;
     const glm::ivec2 size = request_.shot.size;
@@ -183,8 +189,18 @@ class Renderer::FrameRun {
 
   void run_pass(const graph::Pass& pass) {
     r_.commands_.label(pass.name);
+    if (pass.phase == graph::Phase::after_antialiasing && light_ != resource::color) adopt_antialiased();
     if (const auto pixels = r_.passes_.run(pass, pass.debug_channel == 0 ? context_ : view_context_))
       cover(pass.outputs.front(), *pixels);
+    if (pass.debug_channel == 0 && writes(pass, resource::environment))
+      r_.shading_.surroundings().paint(r_.passes_.read(resource::environment));
+  }
+
+  /// Makes the antialiased light the scene's colour, without a copy.
+  void adopt_antialiased() {
+    gpu::Buffer light = r_.targets_.use(light_, Targets::Use::read).buffer;
+    r_.targets_.exchange(resource::color, light);
+    r_.targets_.exchange(std::exchange(light_, resource::color), light);
   }
 
   void run_camera(const graph::CameraPass& camera) {
@@ -198,6 +214,14 @@ class Renderer::FrameRun {
     const Look& look = camera.isolated ? request_.isolated_look : request_.shot.look;
     r_.shading_.draw(scene_, {.size = destination.image.size, .view = view, .previous_view = view, .look = look},
                      {&destination, 1});
+  }
+
+  void draw_buffers(graph::Pass pass) {
+    for (const std::vector<std::string> all = pass.outputs;
+         const auto some : all | std::views::chunk(glsl::max_outputs)) {
+      pass.outputs.assign_range(some);
+      run_pass(buffers_pass(pass));
+    }
   }
 
   void draw_solids() {
@@ -217,13 +241,13 @@ class Renderer::FrameRun {
 
   void finish() {
     Look look = shot_.look;
-    if (result_.exposure) look.exposure = static_cast<float>(portable::exp2(result_.exposure->stops));
+    if (result_.exposure) look.exposure = factor_of(*result_.exposure);
     for (const Destination& final : finals_) r_.shading_.finish(look, r_.passes_.read(light_), final.image);
   }
 
   /// The three colour passes run as one whenever no other pass could tell.
   void run_builtin(const graph::Pass& pass) {
-    if (pass.name == graph::builtin::buffers) return run_pass(buffers_pass(pass));
+    if (pass.name == graph::builtin::buffers) return draw_buffers(pass);
     if (pass.name == graph::builtin::opaque) return solids_are_used_ ? draw_solids() : void();
     if (pass.name == graph::builtin::transparent) return draw_color();
     if (!color_is_used_) return;
@@ -238,6 +262,7 @@ class Renderer::FrameRun {
   Renderer& r_;
   const DeviceScene& scene_;
   const FrameRequest& request_;
+  Shot view_shot_;
   Shot shot_;  ///< With this frame's jitter.
   PassContext context_;
   PassContext view_context_;            ///< Views sample the pixel's centre, whatever the antialiasing.
@@ -290,6 +315,7 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   counters_ = {{"list_overflows", 0}, {"fragments_shaded", 0}, {"pixels_shaded", 0}};
   const std::size_t dispatches_before = kernels_.dispatches();
   rasteriser_.forget();
+  shading_.surroundings().begin_frame();
   targets_.begin_frame(request.planned, request.shot.size, history_index_ && *history_index_ + 1 == request.index);
   history_index_ = graph::has_history(request.planned) ? std::optional(request.index) : std::nullopt;
   commands_.label("frame.begin");

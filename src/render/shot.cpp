@@ -5,11 +5,6 @@
 namespace tripod::render {
 namespace {
 
-/// Pixels per unit of Viewpoint::half_height, right and down.
-glm::dvec2 focal_length(const scene::Viewpoint& view, const Shot& shot) {
-  return glm::dvec2(1 / view.pixel_aspect, -1) * (shot.size.y / (2 * view.half_height));
-}
-
 glm::mat4 to_clip(const scene::Viewpoint& view, const Shot& shot) {
   const glm::dvec2 focal = focal_length(view, shot), shift = view.shift + shot.jitter;
   const glm::dvec4 depth(view.forward(), 0), one(0, 0, 0, 1);
@@ -20,6 +15,10 @@ glm::mat4 to_clip(const scene::Viewpoint& view, const Shot& shot) {
 }
 
 }  // namespace
+
+glm::dvec2 focal_length(const scene::Viewpoint& view, const Shot& shot) {
+  return glm::dvec2(1 / view.pixel_aspect, -1) * (shot.size.y / (2 * view.half_height));
+}
 
 glsl::Camera device_camera(const Shot& shot) {
   const scene::Viewpoint& view = shot.view;

@@ -19,6 +19,9 @@ struct Shot {
   Look look;
 };
 
+/// Pixels per unit of Viewpoint::half_height, right and down.
+glm::dvec2 focal_length(const scene::Viewpoint& view, const Shot& shot);
+
 glsl::Camera device_camera(const Shot& shot);
 
 /// What the device counted, by name.

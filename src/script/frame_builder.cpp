@@ -61,6 +61,10 @@ Value FrameBuilder::push_context() {
   context.take("camera");
   push_bounds(state_, now.bounds);
   context.take("bounds");
+  if (now.sun) {
+    Table(state_).set("direction", now.sun->direction).set("color", now.sun->color);
+    context.take("sun");
+  }
   return context.value();
 }
 

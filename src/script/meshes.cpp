@@ -12,6 +12,8 @@ namespace {
 using scene::Geometry;
 using scene::Topology;
 
+constexpr std::size_t most_morphs = 64;
+
 struct MeshHandle {
   Shapes shapes;
 };
@@ -61,7 +63,7 @@ Shapes shapes_of(Geometry geometry) {
   auto shapes = std::make_shared<scene::Scene>();
   shapes->materials.push_back({.double_sided = true, .unlit = true});
   shapes->meshes.push_back({.primitives = {{std::make_shared<const Geometry>(std::move(geometry))}}});
-  scene::add_node(*shapes, {.mesh = 0});
+  scene::add_node(*shapes, {.mesh = 0, .weights = std::vector<float>(geometry_of(shapes)->morph_targets.size())});
   return shapes;
 }
 
@@ -119,14 +121,23 @@ void MeshArrays::add_fields(Fields& fields) {
       ++lists_;
     };
   };
-  fields.insert(fields.end(), {{"triangles", positions_of(Topology::triangles)},
-                               {"lines", positions_of(Topology::lines)},
-                               {"points", positions_of(Topology::points)},
-                               {"positions", positions_of(Topology::triangles)},
-                               {"indices", into(indices_)},
-                               {"normals", into(normals_)},
-                               {"uvs", into(uvs_)},
-                               {"colors", into(colors_)}});
+  fields.insert(fields.end(),
+                {{"triangles", positions_of(Topology::triangles)},
+                 {"lines", positions_of(Topology::lines)},
+                 {"points", positions_of(Topology::points)},
+                 {"positions", positions_of(Topology::triangles)},
+                 {"indices", into(indices_)},
+                 {"normals", into(normals_)},
+                 {"uvs", into(uvs_)},
+                 {"colors", into(colors_)},
+                 {"morphs", [this](Value list) { list.each_item([this](Value morph) { read_morph(morph); }); }}});
+}
+
+void MeshArrays::read_morph(const Value& table) {
+  if (morphs_.size() == most_morphs) fail("a mesh has at most {} morphs", most_morphs);
+  Morph& morph = morphs_.emplace_back();
+  read_fields(table, {{"positions", into(morph.positions)}, {"normals", into(morph.normals)}});
+  require_field(table, "positions");
 }
 
 Shapes MeshArrays::finish() const {
@@ -141,6 +152,11 @@ Shapes MeshArrays::finish() const {
   geometry.normals = grouped<glm::vec3>("normals", normals_, count, 3);
   for (glm::vec3& normal : geometry.normals)
     if (normal != glm::vec3(0)) normal = glm::normalize(glm::dvec3(normal));
+  for (const auto& [positions, normals] : morphs_) {
+    if (!normals.empty() && normals_.empty()) fail("morphs: only a mesh with normals can have them displaced");
+    geometry.morph_targets.push_back({.positions = grouped<glm::vec3>("morphs: positions", positions, count, 3),
+                                      .normals = grouped<glm::vec3>("morphs: normals", normals, count, 3)});
+  }
   scene::repair_normals(geometry);
   if (!uvs_.empty()) geometry.uv_sets = {grouped<glm::vec2>("uvs", uvs_, count, 2)};
   if (!uvs_.empty() && !normals_.empty() && topology_ == Topology::triangles) scene::generate_tangents(geometry, 0);
@@ -183,8 +199,9 @@ const std::shared_ptr<const Geometry>& geometry_of(const Shapes& shapes) {
 }
 
 std::size_t bytes_held_by(const Geometry& geometry) {
-  constexpr std::size_t vertex_with_every_attribute = 64;
-  return sizeof(Geometry) + geometry.positions.size() * vertex_with_every_attribute +
+  constexpr std::size_t vertex_with_every_attribute = 64, displacements = 24;
+  return sizeof(Geometry) +
+         geometry.positions.size() * (vertex_with_every_attribute + displacements * geometry.morph_targets.size()) +
          std::span(geometry.indices).size_bytes();
 }
 

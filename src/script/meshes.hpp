@@ -25,6 +25,8 @@ class MeshArrays {
   Shapes finish() const;
 
  private:
+  void read_morph(const Value& table);
+
   scene::Topology topology_ = scene::Topology::triangles;
   int lists_ = 0;
   std::vector<double> positions_;
@@ -32,6 +34,10 @@ class MeshArrays {
   std::vector<double> normals_;
   std::vector<double> uvs_;
   std::vector<double> colors_;
+  struct Morph {
+    std::vector<double> positions, normals;
+  };
+  std::vector<Morph> morphs_;
 };
 
 /// Degrees about X, then Y, then Z; or a quaternion {x, y, z, w}.

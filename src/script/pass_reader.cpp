@@ -93,6 +93,7 @@ Fields PassReader::fields() {
       {"depth", one_of(graph::depth_test_names, pass_.depth)},
       {"cullBackfaces", &pass_.cull_backfaces},
       {"reportOverlaps", &pass_.report_overlaps},
+      {"sunFilter", [this](Value value) { std::ranges::copy(value.numbers(3), pass_.sun_filter.begin()); }},
       {"debugChannel", [this](Value id) { pass_.debug_channel = id.integer(0, int(registry_.views().size()) - 1); }},
       {"postProcessing", &pass_.post_processing},
       {"atmospherics", &pass_.atmospherics},

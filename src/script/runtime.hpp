@@ -10,6 +10,7 @@
 #include "base/limits.hpp"
 #include "graph/schedule.hpp"
 #include "scene/bounds.hpp"
+#include "scene/sun.hpp"
 
 namespace tripod::script {
 
@@ -69,6 +70,7 @@ struct FrameContext {
   CameraPose camera;
   scene::Bounds bounds;
   graph::Selection selection;
+  std::optional<scene::Sun> sun;
 };
 
 struct Counter {

@@ -19,6 +19,34 @@ Field material_field(Stage& stage, std::optional<int>& material) {
   return {"material", [&](Value value) { material = material_from(stage, value); }};
 }
 
+using Instances = std::shared_ptr<const std::vector<glm::dmat4>>;
+
+glm::dmat4 instance_from(const Value& table) {
+  scene::Node copy;
+  read_fields(table, {{"position", &copy.translation},
+                      {"rotation", [&](Value value) { copy.rotation = rotation_from(value.numbers()); }},
+                      {"scale", [&](Value value) { copy.scale = value.extent(); }}});
+  return scene::local_transform(copy);
+}
+
+Field instances_field(Stage& stage, Instances& instances) {
+  return {"instances", [&](Value list) {
+            std::vector<glm::dmat4> all;
+            list.each_item([&](Value item) { all.push_back(instance_from(item)); });
+            if (all.empty()) fail("list at least one instance");
+            stage.state.reserve(std::span(all).size_bytes());
+            instances = std::make_shared<const std::vector<glm::dmat4>>(std::move(all));
+          }};
+}
+
+/// What every node that draws one geometry takes.
+struct Dressing {
+  std::optional<int> material;
+  Instances instances;
+
+  Fields fields(Stage& stage) { return {material_field(stage, material), instances_field(stage, instances)}; }
+};
+
 /// A name, or an index as the command line takes it.
 Setter name_or_index(std::string& place) {
   return [&place](Value value) {
@@ -33,12 +61,15 @@ int add_mesh(Stage& stage, scene::Mesh mesh) {
   return static_cast<int>(meshes.size()) - 1;
 }
 
-int push_shape_node(Stage& stage, scene::Node node, const GeometryPointer& geometry, std::optional<int> material) {
+int push_shape_node(Stage& stage, scene::Node node, const GeometryPointer& geometry, const Dressing& dressing) {
+  const auto& [material, instances] = dressing;
   if (!material && !stage.default_material) stage.default_material = material_from(stage, Value(stage.state));
   const scene::Primitive primitive{geometry, material ? *material : *stage.default_material};
   const auto [mesh, is_new] = stage.meshes.try_emplace({geometry.get(), primitive.material}, -1);
   if (is_new) mesh->second = add_mesh(stage, {.primitives = {primitive}});
   node.mesh = mesh->second;
+  node.instances = instances;
+  node.weights.resize(geometry->morph_targets.size());
   return push_new_node(stage, std::move(node));
 }
 
@@ -95,9 +126,9 @@ constexpr auto all_shapes = std::to_array<Shape>({
 
 int add_shape(Stage& stage, const Shape& shape, const Value& table) {
   Dimensions dimensions = shape.defaults;
-  std::optional<int> material;
+  Dressing dressing;
   Fields fields = shape.fields(dimensions);
-  fields.push_back(material_field(stage, material));
+  fields.append_range(dressing.fields(stage));
   scene::Node node = read_node(stage, table, std::move(fields));
   GeometryPointer& geometry = stage.shapes[{shape.path, dimensions}];
   if (!geometry) {
@@ -105,14 +136,15 @@ int add_shape(Stage& stage, const Shape& shape, const Value& table) {
     stage.state.reserve(bytes_held_by(made));
     geometry = std::make_shared<const Geometry>(std::move(made));
   }
-  return push_shape_node(stage, std::move(node), geometry, material);
+  return push_shape_node(stage, std::move(node), geometry, dressing);
 }
 
 int add_mesh_node(Stage& stage, const Value& table) {
-  std::optional<int> material;
+  Dressing dressing;
   MeshArrays arrays;
   Shapes made;
-  Fields fields{material_field(stage, material), {"mesh", [&](Value value) { made = mesh_from(value); }}};
+  Fields fields = dressing.fields(stage);
+  fields.push_back({"mesh", [&](Value value) { made = mesh_from(value); }});
   arrays.add_fields(fields);
   scene::Node node = read_node(stage, table, std::move(fields));
   if (made && arrays.given()) fail("give either a mesh or its arrays");
@@ -120,7 +152,7 @@ int add_mesh_node(Stage& stage, const Value& table) {
   const GeometryPointer& geometry = geometry_of(made);
   if (geometry->indices.empty()) fail("the mesh has no positions");
   if (geometry.use_count() == 1) stage.state.reserve(bytes_held_by(*geometry));
-  return push_shape_node(stage, std::move(node), geometry, material);
+  return push_shape_node(stage, std::move(node), geometry, dressing);
 }
 
 const Stage::Model& model_from(Stage& stage, const std::string& file, scene::LoadOptions& options) {

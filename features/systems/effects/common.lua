@@ -3,6 +3,8 @@ local common = {}
 
 -- As light meets them: the air, the shutter and the lens, then the film.
 local order = { fog = 50, motion_blur = 10, dof = 20, flare = 30, bloom = 40, vignette = 50, grain = 60 }
+-- These read the jittered depth, so temporal antialiasing must follow them. It would only blur the rest.
+local finish_phase = { motion_blur = "finish", dof = "finish" }
 
 ---Enqueues one step of an effect, a compute pass unless it says otherwise. Steps run as enqueued.
 ---@param name string "effect" or "effect.step"
@@ -10,7 +12,7 @@ function common.enqueue(ctx, name, pass)
   local effect = name:match("^[^.]+")
   local is_air = effect == "fog"
   pass.name, pass.order, pass.kind = name, order[effect], pass.kind or "compute"
-  pass.phase = (is_air or pass.kind == "geometry") and "afterLighting" or "finish"
+  pass.phase = (is_air or pass.kind == "geometry") and "afterLighting" or finish_phase[effect] or "afterAntialiasing"
   pass.atmospherics, pass.postProcessing = is_air, not is_air
   ctx.enqueue(pass)
 end

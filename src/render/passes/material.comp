@@ -10,6 +10,16 @@
 
 vec4 fragment(Surface s);
 
+#ifdef SURROUNDINGS
+/// What @scene.specular holds.
+vec4 tripod_specular_albedo(Surface s, float metallic) {
+  float nv = dot(s.normal, s.view);
+  vec3 dielectric = s.specular * specular_albedo(min(ior_to_f0(s.ior, 1.0) * s.specular_color, 1.0), s.roughness, nv);
+  vec3 metal = specular_albedo(s.base_color.rgb, s.roughness, nv);
+  return vec4(s.lit ? mix(dielectric, metal, metallic) * s.occlusion : vec3(0), 1);
+}
+#endif
+
 /// Surfaces closer than this, relative to their distance, are one: some 200 roundings of a float, and a fifth of a
 /// millimetre at ten metres.
 const float depth_tolerance = 2e-5;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "render/raster/raster.h"
+#include "render/shade/shade.h"
 
 SHARED_BEGIN
 
@@ -16,13 +16,21 @@ const uint blend_multiply = 3;
 struct FrameInfo {
   mat4 view_projection;
   mat4 inverse_view_projection;
+  mat4 previous_view_projection;
+  mat3 rays;
+  mat3 origins;
   vec3 eye;
+  vec3 previous_eye;
+  vec3 forward;
+  vec3 sun_direction;
+  vec3 sun_color;
   uint index;
   vec2 size;
   vec2 depth_range;
   vec2 jitter;
   float time;
   float step;
+  float exposure;
 };
 
 struct PassParameters {
@@ -31,6 +39,8 @@ struct PassParameters {
   Window window;
   Fragments fragments;
   FrameInfo frame;
+  Environment environment;
+  ConstLongs brdf_table;
   Images slots;
   ConstFloats values;  ///< The pass's parameters, end to end.
   Longs counters;

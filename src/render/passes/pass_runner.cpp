@@ -29,6 +29,28 @@ std::string_view entry_point_of(Kind kind) {
   return kind == Kind::fragment ? "vec4 fragment(vec2 uv)" : "vec4 fragment(Surface s)";
 }
 
+/// Whether the pass gives every pixel of the resource a value that owes nothing to the one it had.
+bool replaces(const graph::Pass& pass, const std::string& name) {
+  const auto reads = [&](const auto& slots) { return std::ranges::count(slots | std::views::values, name); };
+  return pass.kind == Kind::fragment && pass.blend == graph::Blend::replace && reads(pass.storage) == 0 &&
+         reads(pass.inputs) == 1 && !pass.program->source.contains("discard") && !pass.program->source.contains("##");
+}
+
+/// Such a pass is not even compiled, unless it has counters to report.
+bool draws_nothing(const graph::Pass& pass, const DeviceScene& scene) {
+  return pass.kind == Kind::geometry && pass.geometry == graph::GeometrySet::transparent && pass.counters.empty() &&
+         pass.debug_channel == 0 && (scene.features().instance_flags & glsl::instance_transparent) == 0;
+}
+
+void bind_surroundings(const graph::Program& program, const PassContext& context, KernelSource& source,
+                       glsl::PassParameters& parameters) {
+  constexpr std::array names{"environment_radiance", "environment_irradiance", "specular_albedo"};
+  if (std::ranges::none_of(names, [&](const char* name) { return program.source.contains(name); })) return;
+  source.defines["SURROUNDINGS"] = 1;
+  parameters.environment = context.surroundings.environment(context.shot.look);
+  parameters.brdf_table = context.surroundings.brdf_table();
+}
+
 }  // namespace
 
 RasterMode raster_mode(const graph::Pass& pass, int samples) {
@@ -75,7 +97,8 @@ glsl::Image PassRunner::read(std::string_view name) {
   return resource.image;
 }
 
-/// A pass that also writes the resource reads a copy, or what it saw would depend on scheduling.
+/// A pass that also writes the resource reads a copy, or what it saw would depend on scheduling. One that replaces it
+/// writes to other memory instead.
 glsl::Image PassRunner::read_before(const graph::Pass& pass, const std::string& name, std::size_t slot) {
   glsl::Image image = read(name);
   if (!std::ranges::contains(pass.outputs, name) && !std::ranges::contains(pass.storage | std::views::values, name))
@@ -83,6 +106,10 @@ glsl::Image PassRunner::read_before(const graph::Pass& pass, const std::string& 
   snapshots_.resize(std::max(snapshots_.size(), slot + 1));
   commands_.reserve(snapshots_[slot], bytes_of(image));
   commands_.barrier();
+  if (replaces(pass, name)) {
+    targets_.exchange(name, snapshots_[slot]);
+    return image;
+  }
   commands_.copy(targets_.use(name, Targets::Use::read).buffer, snapshots_[slot], bytes_of(image));
   commands_.barrier();
   image.address = snapshots_[slot].address;
@@ -201,8 +228,13 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
 }
 
 std::optional<std::uint64_t> PassRunner::dispatch(const graph::Pass& pass, const PassContext& context) {
+  if (draws_nothing(pass, context.scene)) {
+    for (const std::string& output : pass.outputs) targets_.use(output, Targets::Use::write);
+    return 0;
+  }
   glsl::PassParameters parameters{.frame = context.frame};
   KernelSource source = bind(pass, parameters);
+  bind_surroundings(*pass.program, context, source, parameters);
   if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);
   parameters.window.size = parameters.outputs[0].size;
   source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";

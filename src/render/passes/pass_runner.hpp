@@ -3,6 +3,7 @@
 #include "render/passes/pass.h"
 #include "render/passes/targets.hpp"
 #include "render/raster/rasteriser.hpp"
+#include "render/shade/surroundings.hpp"
 
 namespace tripod::render {
 
@@ -10,6 +11,7 @@ namespace tripod::render {
 struct PassContext {
   const DeviceScene& scene;
   const Shot& shot;
+  Surroundings& surroundings;
   glsl::FrameInfo frame;
 };
 

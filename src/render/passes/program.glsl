@@ -4,8 +4,13 @@
 #include "render/kernel/color.glsl"
 #include "render/kernel/image.glsl"
 #include "render/passes/pass.h"
+#include "render/world/packing.h"
 
 PARAMETERS(PassParameters)
+
+#ifdef SURROUNDINGS
+#include "render/passes/surroundings.glsl"
+#endif
 
 FrameInfo frame;
 vec4 output1;

@@ -35,6 +35,8 @@ graph::Target Targets::describe(std::string_view name) const {
   if (name == graph::resource::normal) return {.format = Format::rgba32f};
   if (name == graph::resource::motion) return {.format = Format::rg32f};
   if (name == graph::resource::id) return {.format = Format::r32f};
+  if (name == graph::resource::specular) return {};
+  if (name == graph::resource::environment) return {.size = {256, 128}};
   const auto target = frame_->targets.find(std::string(name));
   if (target == frame_->targets.end()) fail("there is no target \"{}\"", name);
   return target->second;
@@ -69,9 +71,15 @@ glsl::Image Targets::overwrite(std::string_view name) {
   return target.image;
 }
 
+void Targets::exchange(std::string_view name, gpu::Buffer& spare) {
+  Resource& resource = use(name, Use::write);
+  std::swap(resource.buffer, spare);
+  resource.image.address = resource.buffer.address;
+}
+
 std::uint64_t Targets::allocated_bytes() const {
   std::uint64_t total = 0;
-  for (const auto& [name, resource] : resources_) total += resource.last_used == serial_ ? resource.buffer.size : 0;
+  for (const auto& [name, resource] : resources_) total += resource.last_used == serial_ ? bytes_of(resource.image) : 0;
   return total;
 }
 

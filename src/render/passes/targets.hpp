@@ -34,6 +34,9 @@ class Targets {
   /// For a pass that writes every pixel, so that the target need not be cleared.
   glsl::Image overwrite(std::string_view name);
 
+  /// Gives a resource the memory of `spare`, which is large enough, and `spare` what the resource had.
+  void exchange(std::string_view name, gpu::Buffer& spare);
+
   std::uint64_t allocated_bytes() const;
 
  private:

@@ -78,6 +78,13 @@ struct FinishParameters {
   Image target;
 };
 
+struct PaintParameters {
+  Environment environment;
+  Image panorama;
+  uint texel_count;
+  uint padding;
+};
+
 struct HalveParameters {
   Image source;
   Image target;

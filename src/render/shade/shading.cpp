@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "base/portable_math.hpp"
-#include "scene/lighting/brdf_table.hpp"
 
 namespace tripod::render {
 namespace {
@@ -32,7 +31,7 @@ std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& sho
                       .inverse_range_squared = light.range > 0 ? 1 / (light.range * light.range) : 0,
                       .direction = glm::length(direction) > 0 ? glm::normalize(direction) : glm::dvec3(0, 0, -1),
                       .cone_scale = static_cast<float>(cone_scale),
-                      .color = light.color * light.intensity,
+                      .color = light.color * light.intensity * (directional ? shot.look.sun_filter : glm::vec3(1)),
                       .cone_offset = static_cast<float>(cone_scale > 0 ? -outer * cone_scale : 1),
                       .directional = directional});
   }
@@ -64,22 +63,6 @@ void Shading::warm_up(const Features& features, const Look& look) {
   kernels_.warm_up(sources);
 }
 
-glsl::Environment Shading::environment(const Look& look) {
-  const scene::Environment& source = look.environment;
-  // No environment reads as maps of no size, scaled by nothing; any memory will do for those.
-  if (source.texels.empty()) return {.texels = brdf_table_.address};
-  if (source.texels.data() != environment_texels_.data()) {
-    environment_ = commands_.upload(source.texels);
-    environment_texels_ = source.texels;
-  }
-  glsl::Environment environment{.texels = environment_.address, .scale = source.scale};
-  for (int i = 0; i < scene::environment_map_count; ++i) {
-    const scene::EnvironmentMap map = scene::environment_map(source.size, i);
-    environment.maps[i] = std::uint64_t{map.side} << 32 | map.offset;
-  }
-  return environment;
-}
-
 glsl::Finish Shading::finish_of(const Look& look) const {
   return {look.background_color, static_cast<std::uint32_t>(look.background), static_cast<std::uint32_t>(look.tonemap),
           look.exposure, nan_pixels_};
@@ -87,13 +70,13 @@ glsl::Finish Shading::finish_of(const Look& look) const {
 
 /// Shades all but the transmissive fragments, unless that has been done.
 glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window) {
-  if (!brdf_table_.handle) brdf_table_ = commands_.upload(scene::brdf_table());
+  const std::uint64_t brdf_table = surroundings_.brdf_table();
   const glsl::Camera camera = device_camera(shot);
   const Visibility visible = rasteriser_.rasterise(scene, camera, window, color_mode(shot.look.samples));
   covered_pixels_ = visible.covered_pixels;
   commands_.label("scene.shade");
   commands_.reserve(values_, std::size_t{16} * visible.fragments.capacity);
-  const glsl::Environment sky = environment(shot.look);
+  const glsl::Environment sky = surroundings_.environment(shot.look);
   const std::vector<glsl::Light> lights = device_lights(scene, shot);
   const glsl::ShadeParameters parameters{.world = scene.world(),
                                          .camera = camera,
@@ -101,7 +84,7 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
                                          .fragments = visible.fragments,
                                          .environment = sky,
                                          .finish = finish_of(shot.look),
-                                         .brdf_table = brdf_table_.address,
+                                         .brdf_table = brdf_table,
                                          .lights = commands_.stage(lights),
                                          .values = values_.address,
                                          .light_count = static_cast<std::uint32_t>(lights.size())};

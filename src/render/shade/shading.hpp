@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/raster/rasteriser.hpp"
+#include "render/shade/surroundings.hpp"
 
 namespace tripod::render {
 
@@ -29,6 +30,8 @@ class Shading {
   /// Finishes light that was drawn earlier.
   void finish(const Look& look, const glsl::Image& light, const glsl::Image& target);
 
+  Surroundings& surroundings() { return surroundings_; }
+
  private:
   struct Resolve {
     Destination to;
@@ -37,7 +40,6 @@ class Shading {
   };
 
   static KernelSource resolve_kernel(const Look& look, const Resolve& resolve);
-  glsl::Environment environment(const Look& look);
   glsl::Finish finish_of(const Look& look) const;
   glsl::ShadeParameters shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window);
   void resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve);
@@ -49,8 +51,8 @@ class Shading {
   Rasteriser& rasteriser_;
   Counters& counters_;
   std::uint64_t nan_pixels_;
-  gpu::Buffer brdf_table_, values_, backdrop_, environment_;
-  Blob environment_texels_;  ///< What environment_ holds.
+  Surroundings surroundings_{kernels_};
+  gpu::Buffer values_, backdrop_;
   std::uint64_t shaded_serial_ = 0;
   std::uint32_t covered_pixels_ = 0;
 };

@@ -21,6 +21,7 @@ class ExposureMeter {
   void restart() { exposure_.reset(); }
   /// Meters premultiplied rgba32f light, which waits for the device, and adapts for `step` seconds.
   Exposure adapt(const glsl::Image& light, double step);
+  const std::optional<Exposure>& latest() const { return exposure_; }
 
  private:
   std::span<const std::uint32_t> histogram_of(const glsl::Image& light);

@@ -40,7 +40,8 @@ void declare_antialiasing(graph::Frame& frame, std::uint32_t index) {
 void declare_temporal_passes(graph::Frame& frame, const TemporalEffects& effects, std::uint32_t index) {
   if (effects.antialiasing) declare_antialiasing(frame, index);
   if (effects.exposure)
-    add_pass(frame, temporal::meter, Phase::finish, -2).inputs = {{"color", std::string(graph::resource::color)}};
+    add_pass(frame, temporal::meter, Phase::after_antialiasing, -1).inputs = {
+        {"color", std::string(graph::resource::color)}};
 }
 
 /// The first two dimensions of Sobol's sequence, starting from the middle of the pixel.

@@ -23,7 +23,8 @@ struct TemporalEffects {
   bool any() const { return antialiasing || exposure; }
 };
 
-/// Adds the effects' passes to frame `index`. They run after every feature's pass, just before the tone curve.
+/// Adds the effects' passes to frame `index`. Antialiasing ends the finish phase; the meter runs just before the tone
+/// curve.
 void declare_temporal_passes(graph::Frame& frame, const TemporalEffects& effects, std::uint32_t index);
 
 /// Where sample `index` of `count` lies, from the pixel's centre. Each power of two of them is evenly spread.
