@@ -8,6 +8,8 @@
 namespace tripod::gpu {
 namespace {
 
+constexpr std::uint32_t most_lanes = 8;
+
 std::string missing_feature(const Adapter& adapter) {
   VkPhysicalDeviceVulkan12Features v12{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceFeatures2 core{.sType = VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, .pNext = &v12};
@@ -26,6 +28,12 @@ std::string missing_feature(const Adapter& adapter) {
     if (!present) return formatted("it lacks {}", name);
   }
   return {};
+}
+
+/// A GPU's graphics queues take turns, where those that can only compute run side by side.
+bool runs_side_by_side(const VkQueueFamilyProperties& family) {
+  return (family.queueFlags & (VK_QUEUE_COMPUTE_BIT | VK_QUEUE_GRAPHICS_BIT)) == VK_QUEUE_COMPUTE_BIT &&
+         family.queueCount > 1;
 }
 
 Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice handle) {
@@ -48,11 +56,15 @@ Adapter inspect(const std::shared_ptr<Instance>& instance, VkPhysicalDevice hand
 
   const auto families = enumerate<VkQueueFamilyProperties>(instance->vk.GetPhysicalDeviceQueueFamilyProperties, handle);
   const VkQueueFlags work = VK_QUEUE_COMPUTE_BIT | (instance->needs().graphics ? VK_QUEUE_GRAPHICS_BIT : 0);
-  const auto compute = std::ranges::find_if(families, [&](auto& family) { return (family.queueFlags & work) == work; });
+  const Needs& needs = instance->needs();
+  auto compute = std::ranges::find_if(families, runs_side_by_side);
+  if (compute == families.end() || !needs.lanes || needs.graphics || !needs.surface.empty())
+    compute = std::ranges::find_if(families, [&](auto& family) { return (family.queueFlags & work) == work; });
   if (compute == families.end()) {
     adapter.unusable = instance->needs().graphics ? "it has no graphics queue" : "it has no compute queue";
   } else {
     adapter.queue_family = compute - families.begin();
+    if (needs.lanes) adapter.queue_count = std::min(compute->queueCount, most_lanes);
     adapter.has_timestamps = compute->timestampValidBits > 0;
   }
   return adapter;

@@ -13,6 +13,7 @@ struct Adapter {
   VkPhysicalDevice handle = nullptr;
   VkPhysicalDeviceProperties properties{};
   std::uint32_t queue_family = 0;
+  std::uint32_t queue_count = 1;  ///< How many to open.
   bool has_timestamps = false;
 
   std::string name;

@@ -14,6 +14,8 @@ constexpr auto host_memory = VK_EXTERNAL_MEMORY_HANDLE_TYPE_HOST_ALLOCATION_BIT_
 constexpr VkPushConstantRange parameter_address{.stageFlags = VK_SHADER_STAGE_COMPUTE_BIT,
                                                 .size = sizeof(std::uint64_t)};
 
+thread_local std::size_t current_lane = 0;
+
 struct BufferParts {
   Blob host;
   Owned<VkDeviceMemory> memory;
@@ -22,12 +24,16 @@ struct BufferParts {
 
 }  // namespace
 
-Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
-  const float priority = 1;
+Lane::Lane(std::size_t index) { current_lane = index; }
+Lane::~Lane() { current_lane = 0; }
+
+Device::Device(Adapter adapter)
+    : adapter_(std::move(adapter)), queues_(adapter_.queue_count), dropped_(queues_.size()) {
+  const std::vector<float> priorities(queues_.size(), 1);
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = adapter_.queue_family,
-                                      .queueCount = 1,
-                                      .pQueuePriorities = &priority};
+                                      .queueCount = adapter_.queue_count,
+                                      .pQueuePriorities = priorities.data()};
   const Needs& needs = adapter_.instance->needs();
   const bool presents = !needs.surface.empty();
   const VkPhysicalDeviceFeatures core{.shaderStorageImageWriteWithoutFormat = presents, .shaderInt64 = VK_TRUE};
@@ -58,7 +64,7 @@ Device::Device(Adapter adapter) : adapter_(std::move(adapter)) {
   handle_.reset(device, [this](VkDevice dropped) {
     if (!abandoned_) vk().DestroyDevice(dropped, nullptr);
   });
-  vk().GetDeviceQueue(device, adapter_.queue_family, 0, &queue_);
+  for (std::size_t i = 0; i < queues_.size(); ++i) vk().GetDeviceQueue(device, adapter_.queue_family, i, &queues_[i]);
   vk().GetPhysicalDeviceMemoryProperties(adapter_.handle, &memory_);
 
   layout_ = create(vk().CreatePipelineLayout, vk().DestroyPipelineLayout,
@@ -71,6 +77,8 @@ Device::~Device() {
   // The stuck shader is still using the instance and the memory.
   if (abandoned_) new (std::nothrow) std::pair(adapter_, std::move(dropped_));  // NOLINT(bugprone-unused-return-value)
 }
+
+VkQueue Device::queue() const { return queues_[current_lane]; }
 
 std::uint32_t Device::memory_type(std::uint32_t allowed, Memory memory) const {
   const VkMemoryPropertyFlags host = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
@@ -126,7 +134,7 @@ Buffer Device::make_buffer(std::size_t size, Memory memory, const Blob* host) {
   const VkBufferDeviceAddressInfo address{.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer};
   const auto drop = [this, parts](VkBuffer) mutable {
     const std::scoped_lock lock(mutex_);
-    dropped_.push_back(std::move(parts));
+    dropped_[current_lane].push_back(std::move(parts));
   };
   return {{buffer, drop}, vk().GetBufferDeviceAddress(handle(), &address), size, static_cast<std::byte*>(mapped)};
 }
@@ -183,12 +191,12 @@ CommandList Device::create_command_list() {
 
 void Device::wait_idle() {
   ++idle_waits_;
-  if (!abandoned_ && vk().QueueWaitIdle(queue_) != VK_SUCCESS) abandon();
+  if (!abandoned_ && vk().QueueWaitIdle(queue()) != VK_SUCCESS) abandon();
 }
 
 Device::Dropped Device::take_dropped_buffers() {
   const std::scoped_lock lock(mutex_);
-  return std::exchange(dropped_, {});
+  return std::exchange(dropped_[current_lane], {});
 }
 
 Owned<VkShaderEXT> Device::create_shader(VkShaderCodeTypeEXT type, Bytes code) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <mutex>
 #include <span>
@@ -45,7 +46,18 @@ struct Pipeline {
   Owned<VkShaderEXT> shader;
 };
 
-/// A logical device with one compute queue. It must outlive what it creates. Creation is safe from any thread.
+/// While it lives, this thread's work goes to that queue of a device, and the buffers that it drops wait for that queue
+/// alone. Other threads are in lane 0.
+class Lane {
+ public:
+  explicit Lane(std::size_t index);
+  Lane(const Lane&) = delete;
+  Lane& operator=(const Lane&) = delete;
+  ~Lane();
+};
+
+/// A logical device with a compute queue for each lane. It must outlive what it creates. Creation is safe from any
+/// thread.
 class Device {
  public:
   explicit Device(Adapter adapter);
@@ -56,7 +68,8 @@ class Device {
   const Adapter& adapter() const { return adapter_; }
   const Api& vk() const { return adapter_.instance->vk; }
   VkDevice handle() const { return handle_.get(); }
-  VkQueue queue() const { return queue_; }
+  /// That of the calling thread's lane.
+  VkQueue queue() const;
   VkPipelineLayout layout() const { return layout_.get(); }
 
   /// Contents are undefined, except on the software device, where they are zero and cost nothing until touched.
@@ -104,14 +117,14 @@ class Device {
   std::uint32_t memory_type(std::uint32_t allowed, Memory memory) const;
 
   Adapter adapter_;
-  bool abandoned_ = false;
+  std::atomic<bool> abandoned_;
   std::uint64_t idle_waits_ = 0;
   Owned<VkDevice> handle_;
-  VkQueue queue_ = nullptr;
+  std::vector<VkQueue> queues_;
   VkPhysicalDeviceMemoryProperties memory_{};
   Owned<VkPipelineLayout> layout_;
   std::mutex mutex_;
-  Dropped dropped_;
+  std::vector<Dropped> dropped_;  ///< By lane.
 };
 
 }  // namespace tripod::gpu

@@ -13,6 +13,7 @@ enum class Drivers { system, bundled };
 struct Needs {
   bool validate = false;  ///< The validation layers, synchronisation checks included.
   bool graphics = false;  ///< The graphics pipeline, with dynamic rendering.
+  bool lanes = false;     ///< Several queues, if the device has them. Each takes time to open.
   std::string surface;    ///< The instance extension of the kind of surface to present to.
 
   bool operator==(const Needs&) const = default;

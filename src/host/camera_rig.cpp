@@ -80,9 +80,13 @@ scene::Viewpoint from_file(const scene::Scene& scene, const std::string& choice)
 }
 
 scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bounds& bounds, const glm::dvec3& target,
-                              double aspect) {
+                              const glm::ivec2& size) {
   scene::Viewpoint view{.half_height = half_height_of(glm::radians(settings.fov.value_or(default_fov)))};
-  if (settings.eye) {
+  settings.exact.set_lens(view, size);
+  const double aspect = static_cast<double>(size.x) / size.y * view.pixel_aspect;
+  if (settings.exact.pose) {
+    settings.exact.place(view);
+  } else if (settings.eye) {
     if (glm::length(target - *settings.eye) == 0) {
       fail("the eye and the target are both at {},{},{}, so there is no direction to look in; move --eye or --target",
            target.x, target.y, target.z);
@@ -104,7 +108,7 @@ scene::Viewpoint place_camera(const CameraSettings& settings, const scene::Scene
   const glm::dvec3 target = settings.target.value_or(bounds.center());
   scene::Viewpoint view = settings.from_file
                               ? with_context("--camera", [&] { return from_file(posed, *settings.from_file); })
-                              : from_options(settings, bounds, target, static_cast<double>(size.x) / size.y);
+                              : from_options(settings, bounds, target, size);
   if (const double angle = settings.turntable * time; angle != 0) {
     view.eye = target + turn_about_y(angle) * (view.eye - target);
     view.axes = turn_about_y(angle) * view.axes;
@@ -113,6 +117,7 @@ scene::Viewpoint place_camera(const CameraSettings& settings, const scene::Scene
     view.half_height = settings.ortho ? *settings.ortho / 2 : half_height_of(glm::radians(*settings.fov));
     if (std::exchange(view.orthographic, settings.ortho.has_value()) != view.orthographic) view.near = view.far = 0;
   }
+  settings.exact.set_lens(view, size);
   if (view.orthographic ? view.far <= view.near : view.near <= 0) scene::fit_clipping(view, bounds);
   return view;
 }

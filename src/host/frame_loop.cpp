@@ -199,7 +199,9 @@ Form FrameLoop::form_for(bool wanted) const {
 render::FrameResult FrameLoop::draw(const Moment& moment, graph::Frame planned, Form form) {
   std::vector<render::Output> outputs;
   for (const std::optional<graph::View>& view : stage_.views()) {
-    if (form != Form::unread || renders_every_frame()) outputs.push_back({view, form});
+    const bool as_values = view && settings_.view_values && purpose_ == Purpose::capture && form == Form::picture &&
+                           settings_.output.empty();
+    if (form != Form::unread || renders_every_frame()) outputs.push_back({view, as_values ? Form::values : form});
   }
   return source_->render(moment, std::move(planned), std::move(outputs));
 }

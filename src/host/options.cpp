@@ -1,6 +1,7 @@
 #include "host/options.hpp"
 
 #include <algorithm>
+#include <glm/matrix.hpp>
 #include <ranges>
 
 #include "base/error.hpp"
@@ -100,6 +101,8 @@ constexpr Option table[] = {
    no, set_passes},
   {{"values", "Library", "", "", "Without an output, return numbers as .npy would hold them, instead of pictures."},
    no, [](Settings& s, Text t) { s.values = parse_switch(t); }},
+  {{"view-values", "Library", "", "", "Without an output, return every pass but final as numbers."},
+   no, [](Settings& s, Text t) { s.view_values = parse_switch(t); }},
   {{"allow-empty", "Output", "", "", "Succeed even if nothing is in view."},
    no, [](Settings& s, Text t) { s.allow_empty = parse_switch(t); }},
   {{"sheet", "Output", "", "", "Put every captured pass and frame on one labelled contact sheet."},
@@ -148,6 +151,16 @@ constexpr Option table[] = {
    as_typed, set_fov},
   {{"ortho", "Camera", "HEIGHT", "", "An orthographic view, this many metres high."},
    as_typed, [](Settings& s, Text t) { s.camera.ortho = parse_positive(t); }},
+  {{"pose", "Camera", "MATRIX", "", "Place the camera by its camera-to-world matrix: 12 or 16 numbers, row by row."},
+   as_typed, [](Settings& s, Text t) { s.camera.exact.pose = parse_rigid(t); }},
+  {{"extrinsics", "Camera", "MATRIX", "", "The same by its inverse, the world-to-camera matrix."},
+   as_typed, [](Settings& s, Text t) { s.camera.exact.pose = glm::inverse(parse_rigid(t)); }},
+  {{"intrinsics", "Camera", "FX,FY,CX,CY", "", "A pinhole lens, in pixels from the top left; or the 3x3 camera matrix."},
+   as_typed, [](Settings& s, Text t) { s.camera.exact.intrinsics = parse_intrinsics(t); }},
+  {{"projection", "Camera", "MATRIX", "", "The lens as an OpenGL projection matrix: 16 numbers, row by row."},
+   as_typed, [](Settings& s, Text t) { s.camera.exact.projection = parse_projection(t); }},
+  {{"convention", "Camera", "opengl|opencv", "", "Whose axes and pixel centres a pose and intrinsics use (default opengl)."},
+   as_typed, [](Settings& s, Text t) { s.camera.exact.opencv = parse_choice(t, {"opengl", "opencv"}) == 1; }},
 
   {{"scene", "Scene", "NAME|INDEX", "", "Which of the file's scenes to draw."},
    as_typed, [](Settings& s, Text t) { s.load.scene = t; }},

@@ -16,4 +16,7 @@ struct Option {
 /// The one declaration of every option: the command line, environment variables, scripts and docs all follow it.
 std::span<const Option> options();
 
+/// Whether only one of the two can hold, as of --eye and --orbit.
+bool are_rivals(std::string_view a, std::string_view b);
+
 }  // namespace tripod::host

@@ -30,6 +30,10 @@ DeviceInfo Engine::info() const {
 
 void Resources::open_engine(const Settings& settings, gpu::Needs needs) {
   needs.validate = settings.validate;
+  // More queues serve any job, and the software device has no more to open.
+  if (engine_choice_.second.lanes ||
+      (engine_ && engine_->device.adapter().software && settings.device == engine_choice_.first))
+    needs.lanes = engine_choice_.second.lanes;
   const std::pair choice(settings.device, std::move(needs));
   if (choice == engine_choice_ && (opening_.valid() || (engine_ && !engine_->device.abandoned()))) return;
   for (const Loaded& loaded : models_) loaded.model->on_device.reset();
@@ -45,8 +49,13 @@ Engine& Resources::engine() {
 }
 
 std::shared_ptr<Model> Resources::load_model(const std::filesystem::path& path, const scene::LoadOptions& options) {
-  const std::string key = formatted("{:?} {:?} {:?} {:?} {:?}", std::filesystem::current_path().string(), path.string(),
-                                    options.asset_root.string(), options.scene, options.variant);
+  return keep_model(path, options, "", [&] { return scene::load_gltf(path, options); });
+}
+
+std::shared_ptr<Model> Resources::keep_model(const std::filesystem::path& path, const scene::LoadOptions& options,
+                                             std::string_view variant, const std::function<scene::Scene()>& make) {
+  const std::string key = formatted("{} {:?} {:?} {:?} {:?} {:?}", variant, std::filesystem::current_path().string(),
+                                    path.string(), options.asset_root.string(), options.scene, options.variant);
   if (const auto known = std::ranges::find(models_, key, &Loaded::key); known != models_.end()) {
     // An image that was missing has no stamp to watch.
     if (!options.allow_missing && known->stamp == stamp_of(known->model->scene.files)) {
@@ -55,7 +64,7 @@ std::shared_ptr<Model> Resources::load_model(const std::filesystem::path& path, 
     }
     models_.erase(known);
   }
-  auto model = std::make_shared<Model>(scene::load_gltf(path, options));
+  auto model = std::make_shared<Model>(make());
   if (!options.allow_missing) models_.push_front({key, stamp_of(model->scene.files), model});
   if (models_.size() > models_kept) models_.pop_back();
   return model;

@@ -19,6 +19,7 @@ struct Engine {
   std::vector<std::string> passed_over;
   gpu::Device device;
   render::Renderer renderer;
+  std::vector<std::unique_ptr<render::Renderer>> lanes;  ///< For the other queues, once a batch has used them.
 };
 
 /// A scene as loaded, with what has been derived from it.
@@ -43,6 +44,9 @@ class Resources {
 
   /// A glTF file: from memory, unless one of its files has changed.
   std::shared_ptr<Model> load_model(const std::filesystem::path& path, const scene::LoadOptions& options);
+  /// The same for any scene that follows from a file, its options and whatever `variant` stands for.
+  std::shared_ptr<Model> keep_model(const std::filesystem::path& path, const scene::LoadOptions& options,
+                                    std::string_view variant, const std::function<scene::Scene()>& make);
 
  private:
   struct Loaded {

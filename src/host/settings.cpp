@@ -20,8 +20,10 @@ struct Given {
 using Values = std::map<std::string_view, std::vector<Given>>;
 
 /// Of the options in one group only one can hold. The stronger source's does; from the same source it is a mistake.
-const std::vector<std::vector<std::string_view>> rivals = {
-    {"eye", "orbit", "camera", "spawn"}, {"fov", "ortho"}, {"turntable", "walk"}, {"turntable", "spawn"}};
+const std::vector<std::vector<std::string_view>> rivals = {{"eye", "orbit", "camera", "spawn", "pose", "extrinsics"},
+                                                           {"fov", "ortho", "intrinsics", "projection"},
+                                                           {"turntable", "walk"},
+                                                           {"turntable", "spawn"}};
 
 std::string variable_of(std::string_view name) {
   if (name == "profile") return "TRIPOD_RENDER_PROFILE";
@@ -84,6 +86,13 @@ void apply(const Option& option, const Given& given, Settings& settings) {
       option.recorded == Recorded::as_file_name ? std::filesystem::path(given.text).filename().string() : given.text;
 }
 
+void apply_all(const Values& values, Settings& settings) {
+  for (const Option& option : options()) {
+    if (!values.contains(option.info.name)) continue;
+    for (const Given& given : values.at(option.info.name)) apply(option, given, settings);
+  }
+}
+
 void settle_frames(Settings& settings, bool has_strip) {
   settings.has_strip = has_strip;
   settings.open_ended = !has_strip && settings.frames == 0;
@@ -101,6 +110,13 @@ void settle_frames(Settings& settings, bool has_strip) {
 
 }  // namespace
 
+bool are_rivals(std::string_view a, std::string_view b) {
+  const auto has_both = [&](const auto& group) {
+    return std::ranges::contains(group, a) && std::ranges::contains(group, b);
+  };
+  return std::ranges::any_of(rivals, has_both);
+}
+
 Settings resolve_settings(const Request& request, const Options& script) {
   Values values = gather(request, script);
   Settings settings;
@@ -113,14 +129,28 @@ Settings resolve_settings(const Request& request, const Options& script) {
     });
     values = gather(request, kept);
   }
-  for (const Option& option : options()) {
-    if (!values.contains(option.info.name)) continue;
-    for (const Given& given : values[option.info.name]) apply(option, given, settings);
-  }
+  apply_all(values, settings);
   settle_frames(settings, values.contains("strip"));
   if (request.input && !settings.walk) settings.record["walk"] = "(an input source)";
+  if (!request.parts.empty()) settings.record["parts"] = std::to_string(request.parts.size());
+  if (!request.moves.empty()) settings.record["moves"] = std::to_string(request.moves.size());
   if (settings.samples > 1) settings.antialiasing = Antialiasing::off;
   return settings;
+}
+
+CameraResolver camera_resolver(const Request& request, const Options& script) {
+  Values shared = gather(request, script);
+  for (const Option& option : options()) {
+    if (option.info.group != "Camera" && option.info.name != "turntable") shared.erase(option.info.name);
+  }
+  return [shared = std::move(shared)](const Options& flags) {
+    Values values = shared;
+    give_all(values, flags, Source::flag);
+    for (const auto& group : rivals) settle_rivals(values, group);
+    Settings settings;
+    apply_all(values, settings);
+    return settings.camera;
+  };
 }
 
 }  // namespace tripod::host

@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "host/assertion.hpp"
+#include "host/exact_camera.hpp"
 #include "render/look.hpp"
 #include "scene/gltf.hpp"
 #include "sim/walker.hpp"
@@ -27,6 +28,7 @@ struct CameraSettings {
   std::optional<double> ortho;
   std::optional<std::string> from_file;
   double turntable = 0;
+  ExactCamera exact;  ///< Its parts outrank those above.
 };
 
 struct Strip {
@@ -54,6 +56,7 @@ struct Settings {
   glm::ivec2 size{};
   std::vector<std::string> passes;
   bool values = false;
+  bool view_values = false;  ///< The same for every pass but `final`.
   bool allow_empty = false;
   bool sheet = false;
 
@@ -112,5 +115,10 @@ struct Settings {
 
 /// `script` is what a scene script chose.
 Settings resolve_settings(const Request& request, const Options& script = {});
+
+/// Gives the camera that a request would have with more flags of the group "Camera", without resolving all the rest
+/// again. Threads may share it.
+using CameraResolver = std::function<CameraSettings(const Options&)>;
+CameraResolver camera_resolver(const Request& request, const Options& script);
 
 }  // namespace tripod::host

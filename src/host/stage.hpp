@@ -31,6 +31,8 @@ class Stage {
   Stage(const Request& request, Resources& resources, Deadline deadline);
 
   const Settings& settings() const { return settings_; }
+  /// What a scene script chose.
+  const Options& script_options() const { return script_options_; }
   Model& model() const { return *model_; }
   /// As of the last step.
   const scene::Scene& scene() const { return posed_ ? *posed_ : model_->scene; }
@@ -58,6 +60,11 @@ class Stage {
   void amend(const Request& request);
   /// The last step's moment again, as amended. No time passes.
   Moment restage(Moment moment);
+  /// The same from another camera, which the stage keeps.
+  Moment restage(Moment moment, const CameraSettings& camera) {
+    camera_ = camera;
+    return restage(std::move(moment));
+  }
   /// Takes a new stage to the moment that an old one had reached, with its camera.
   Moment catch_up(const Stage& old, const Moment& reached);
 

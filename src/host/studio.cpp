@@ -68,21 +68,26 @@ void Studio::pass_over(const Moment& moment) {
 render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) {
   const scene::Viewpoint previous_view = previous_view_.value_or(moment.view);
   pass_over(moment);
+  render::FrameRequest request = request_for(moment, std::move(planned), std::move(outputs));
+  request.shot.previous_view = previous_view;
+  return engine_->renderer.render(*stage_.model().on_device, request);
+}
+
+render::FrameRequest Studio::request_for(const Moment& moment, graph::Frame planned,
+                                         std::vector<render::Output> outputs) {
   if (!isolated_look_ && std::ranges::any_of(planned.cameras, &graph::CameraPass::isolated)) {
     isolated_look_ = {.environment = scene::load_environment("studio"), .sun = false, .samples = look_.samples};
   }
   const Settings& settings = stage_.settings();
-  return engine_->renderer.render(
-      *stage_.model().on_device,
-      {.shot = {.size = settings.size, .view = moment.view, .previous_view = previous_view, .look = look_},
-       .isolated_look = isolated_look_.value_or(render::Look()),
-       .planned = std::move(planned),
-       .index = moment.frame,
-       .time = moment.time,
-       .step = moment.step,
-       .bounds = stage_.bounds(),
-       .outputs = std::move(outputs),
-       .samples = settings.samples});
+  return {.shot = {.size = settings.size, .view = moment.view, .previous_view = moment.view, .look = look_},
+          .isolated_look = isolated_look_.value_or(render::Look()),
+          .planned = std::move(planned),
+          .index = moment.frame,
+          .time = moment.time,
+          .step = moment.step,
+          .bounds = stage_.bounds(),
+          .outputs = std::move(outputs),
+          .samples = settings.samples};
 }
 
 }  // namespace tripod::host

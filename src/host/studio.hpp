@@ -14,6 +14,8 @@ class Studio final : public FrameSource {
 
   render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) override;
   void pass_over(const Moment& moment) override;
+  /// What render() asks of the renderer once the moment has been passed over, with the camera at rest.
+  render::FrameRequest request_for(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs);
 
  private:
   Stage& stage_;

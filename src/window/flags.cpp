@@ -32,7 +32,7 @@ void set_flag(Request& request, const std::string& name, std::string value) {
 
 void set_pose(Request& request, const sim::Walker& walker) {
   std::erase_if(request.flags, [](const auto& flag) {
-    return is_one_of(flag.first, {"eye", "target", "orbit", "camera", "turntable", "walk"});
+    return is_one_of(flag.first, {"eye", "target", "orbit", "camera", "pose", "extrinsics", "turntable", "walk"});
   });
   std::string pose = exact(walker.eye.x);
   for (const double number : {walker.eye.y, walker.eye.z, walker.yaw, walker.pitch}) pose += ',' + exact(number);

@@ -1,32 +1,26 @@
-
 #include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
-#include "gpu/adapter.hpp"
+#include "host/describe.hpp"
 #include "host/json.hpp"
 
 namespace tripod::cli {
 namespace {
 
 int list_devices(const Arguments& arguments) {
-  const gpu::Survey survey = gpu::survey_adapters();
-  host::Json devices = host::Json::array();
-  for (const gpu::Adapter& adapter : survey.adapters) {
+  const host::Json json = host::describe_devices();
+  bool any = false;
+  for (const host::Json& device : json["devices"]) {
+    const auto text = [&](const char* key) { return device.value(key, ""); };
+    const bool usable = device["usable"];
+    any |= usable;
     if (!arguments.json) {
-      print_line(formatted("{}  {:8}  {} ({}){}", devices.size(), adapter.kind(), adapter.name, adapter.driver,
-                           adapter.unusable.empty() ? "" : ": unusable: " + adapter.unusable));
+      print_line(formatted("{}  {:8}  {} ({}){}", device.value("index", 0), text("kind"), text("name"), text("driver"),
+                           usable ? "" : ": unusable: " + text("reason")));
     }
-    devices.push_back({{"index", devices.size()},
-                       {"name", adapter.name},
-                       {"kind", adapter.kind()},
-                       {"driver", adapter.driver},
-                       {"usable", adapter.unusable.empty()},
-                       {"reason", adapter.unusable}});
   }
-  if (arguments.json) print_json({{"devices", devices}, {"warnings", survey.notes}});
-  for (const std::string& note : survey.notes) log_line(note);
-  const bool any =
-      std::ranges::any_of(survey.adapters, [](const gpu::Adapter& adapter) { return adapter.unusable.empty(); });
+  if (arguments.json) print_json(json);
+  for (const host::Json& note : json["warnings"]) log_line(note.get<std::string>());
   return any ? 0 : static_cast<int>(ErrorCode::device);
 }
 
