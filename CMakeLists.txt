@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.28)
 project(tripod VERSION 0.1.0 LANGUAGES CXX)
 
 option(TRIPOD_BUILD_TESTS "Build Tripod's tests" ${PROJECT_IS_TOP_LEVEL})
+option(TRIPOD_BUILD_PYTHON "Build the Python module" ${PROJECT_IS_TOP_LEVEL})
 
 set(CMAKE_CXX_STANDARD 23)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -20,9 +21,14 @@ endforeach()
 
 add_subdirectory(examples/painter)
 
+if(TRIPOD_BUILD_PYTHON)
+  add_subdirectory(python)
+endif()
+
 include(cmake/install.cmake)
 
 if(TRIPOD_BUILD_TESTS)
   enable_testing()
   add_subdirectory(tests)
+  add_subdirectory(bench)
 endif()

@@ -34,6 +34,7 @@ demo: command
 test: build
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
 	TRIPOD_TEST_PROGRAM=$(CURDIR)/$(TRIPOD) pytest tests/cli
+	TRIPOD_TEST_PROGRAM=$(CURDIR)/$(TRIPOD) pytest tests/python
 
 bench: command
 	python bench/race.py --tripod $(TRIPOD) $(ARGS)

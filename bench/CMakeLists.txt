@@ -1,0 +1,3 @@
+add_executable(tripod_bench_views EXCLUDE_FROM_ALL views.cpp)
+target_link_libraries(tripod_bench_views PRIVATE tripod_host)
+tripod_compile_options(tripod_bench_views)
