@@ -1,6 +1,5 @@
 -- Bloom: a share of the bright light is taken from where it is and scattered, equally into each of five octaves of
--- blur, which approximates the inverse-square veil of a lens. The pyramid is summed on the way back up, as in Jimenez,
--- "Next Generation Post Processing in Call of Duty: Advanced Warfare" (2014).
+-- blur, which approximates the inverse-square veil of a lens. The pyramid is summed on the way back up.
 local common = require("@builtin::systems.effects.common")
 local glow = require("@builtin::systems.effects.glow")
 

@@ -1,12 +1,15 @@
--- Depth of field: the thin lens's circle of confusion (Potmesil and Chakravarty, "A Lens and Aperture Camera Model for
--- Synthetic Image Generation", 1981), gathered at reduced size in a front and a back layer as in Jimenez, "Next
--- Generation Post Processing in Call of Duty: Advanced Warfare" (2014). What is in focus keeps its own pixels.
+-- Depth of field: the thin lens's circle of confusion, gathered at reduced size in a front and a back layer. What is
+-- in focus keeps its own pixels. Scattering as one gathers, with a mask for the front layer's silhouette, is from
+-- Jimenez, "Next Generation Post Processing in Call of Duty: Advanced Warfare" (2014).
 local common = require("@builtin::systems.effects.common")
 
 local most_texels = 8 -- A wider blur is gathered from a smaller image.
 
 -- x is the distance in focus, and y the radius in pixels to which infinity is blurred.
 local lens = renderer.target { name = "dof.lens", format = "rg32f", size = { 1, 1 } }
+
+local nearer = common.program [[
+  void compute(ivec2 pixel) { imageStore(dst, pixel, min(at(solids, pixel), at(glass, pixel))); } ]]
 
 local set_lens = common.program [[
   // Tap `i` of a sunflower spiral out from the centre, which is densest in the middle.
@@ -129,7 +132,11 @@ return {
     local block = math.max(math.ceil(widest / most_texels), 2)
     local colors, radii = common.target("dof.colors", block), common.target("dof.radii", block)
     local blurred, layers = common.target("dof.blurred", block), common.target("dof.layers", block)
-    local depths = common.nearest_depth(ctx, "dof.depth", "@geometry.all")
+    local glass = common.nearest_depth(ctx, "dof.glass", "@geometry.transparent")
+    local depths = common.target("dof.depth", 1, "r32f")
+    common.enqueue(ctx, "dof.depth", {
+      program = nearer, inputs = { solids = "@scene.depth", glass = glass }, storage = { dst = depths },
+    })
     common.enqueue(ctx, "dof.focus", {
       program = set_lens, inputs = { depths = depths }, storage = { dst = lens },
       parameters = { focus = focus, aperture = aperture, widest = widest, view_height = view_height(ctx.camera) },

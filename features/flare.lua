@@ -1,5 +1,5 @@
 -- Lens flare: light reflected between the elements of a lens forms ghosts, defocused and tinted copies of each bright
--- spot, on the line through the picture's centre. After Chapman, "Pseudo Lens Flare" (2013).
+-- spot, on the line through the picture's centre.
 local common = require("@builtin::systems.effects.common")
 local glow = require("@builtin::systems.effects.glow")
 

@@ -1,5 +1,5 @@
 -- Film grain: noise with a mean of one multiplies the light, so it suits any exposure and leaves an empty pixel empty.
--- The hash is pcg3d, from Jarzynski and Olano, "Hash Functions for GPU Rendering" (2020).
+-- The hash is the one published as pcg3d.
 local common = require("@builtin::systems.effects.common")
 
 local film = common.program [[

@@ -1,6 +1,4 @@
 -- Motion blur: each pixel gathers along its own motion, and then what sweeps over it along the fastest motion nearby.
--- After McGuire et al., "A Reconstruction Filter for Plausible Motion Blur" (2012), and Guertin et al., "A Fast and
--- Stable Feature-Aware Motion Blur Filter" (2014).
 local common = require("@builtin::systems.effects.common")
 
 -- xy is the sweep, the pixels moved to either side while the shutter is open; z is the depth, in octaves.

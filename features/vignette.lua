@@ -1,5 +1,4 @@
--- Vignette: light that meets the film at an angle is dimmed by that angle's cosine to the fourth power (Kolb, Mitchell
--- and Hanrahan, "A Realistic Camera Model for Computer Graphics", 1995).
+-- Vignette: light that meets the film at an angle is dimmed by that angle's cosine to the fourth power.
 local common = require("@builtin::systems.effects.common")
 
 local falloff = common.program [[

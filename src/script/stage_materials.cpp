@@ -5,6 +5,7 @@
 #include "base/file.hpp"
 #include "base/format.hpp"
 #include "scene/missing_image.hpp"
+#include "script/registry.hpp"
 #include "script/stage.hpp"
 #include "script/suggest.hpp"
 #include "tripod/image.hpp"
@@ -42,6 +43,23 @@ int image_from(Stage& stage, std::string_view file) {
   return stage.images[path] = static_cast<int>(scene.images.size()) - 1;
 }
 
+/// A script's own pixels go the way of a file's, as a PNG.
+int image_from_pixels(Stage& stage, const Value& table) {
+  std::array<std::uint32_t, 2> size{};
+  require_field(table, "size");
+  with_context("size", [&] { pixel_size(size)(table["size"]); });
+  const std::vector<double> numbers = with_context("pixels", [&] { return table["pixels"].numbers(); });
+  const std::size_t count = std::size_t{size[0]} * size[1], channels = numbers.size() / count;
+  if (channels < 1 || channels > 4 || channels * count != numbers.size())
+    fail("pixels: expected 1 to 4 numbers for each of {} pixels, got {} in all", count, numbers.size());
+  stage.state.reserve(numbers.size());
+  Image image{.shape = {size[0], size[1], static_cast<std::uint32_t>(channels)}};
+  for (const double number : numbers) image.data.push_back(std::byte(std::lround(255 * std::clamp(number, 0.0, 1.0))));
+  auto& images = stage.scene_to_build().images;
+  images.push_back({"a script's pixels", Blob(encode_image(image, ImageFormat::png))});
+  return static_cast<int>(images.size()) - 1;
+}
+
 Setter pair_of_numbers(glm::vec2& place) {
   return [&place](Value value) {
     place = value.is_number() ? glm::dvec2(value.number()) : glm::make_vec2(value.numbers(2).data());
@@ -53,12 +71,15 @@ scene::Texture texture_from(Stage& stage, const Value& value) {
   scene::Texture texture;
   scene::Sampler& sampler = texture.sampler;
   read_fields(value, {{"file", [&](Value file) { texture.image = image_from(stage, file.text()); }},
+                      {"pixels", read_elsewhere},
+                      {"size", read_elsewhere},
                       {"wrap", one_of(wrap_modes, sampler.wrap_u)},
                       {"filter", one_of(filters, sampler.mag_linear)},
                       {"offset", pair_of_numbers(texture.offset)},
                       {"scale", pair_of_numbers(texture.scale)},
                       {"rotation", &texture.rotation}});
-  require_field(value, "file");
+  if (value["file"].is_nil() == value["pixels"].is_nil()) fail("give either a file, or pixels and their size");
+  if (value["file"].is_nil()) texture.image = image_from_pixels(stage, value);
   sampler.wrap_v = sampler.wrap_u;
   sampler.min_linear = sampler.mag_linear;
   texture.rotation = glm::radians(texture.rotation);

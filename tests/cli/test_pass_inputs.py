@@ -121,3 +121,14 @@ def test_copies_of_a_morphed_mesh_are_the_shapes_that_they_stand_for(tripod):
 def test_a_bad_morph_or_instance_is_named(tripod, fields, message):
     script = tripod.write("s.lua", f"scene.mesh {{ triangles = {{ 0, 0, 0, 1, 0, 0, 0, 1, 0 }}, {fields} }}")
     assert message in tripod.run("info", script, code=2).stderr
+
+
+def test_a_script_can_give_a_texture_its_pixels(tripod):
+    texture = 'size = { 2, 1 }, pixels = { { 1, 0, 0 }, { 0, 0.2, 1 } }, filter = "nearest"'
+    script = "scene.camera { eye = { 0, 0, 5 }, target = { 0, 0, 0 }, ortho = 1 }\n"
+    material = f"unlit = true, baseColorTexture = {{ {texture} }}"
+    script += f"scene.plane {{ rotation = {{ 90, 0, 0 }}, material = {{ {material} }} }}"
+    found = tripod.picture(tripod.write("s.lua", script), "--tonemap", "none", size="8x8")
+    assert found[4, [2, 5], :3].tolist() == [[255, 0, 0], [0, 51, 255]]
+    short = tripod.write("s.lua", script.replace("2, 1", "2, 2"))
+    assert "for each of 4 pixels, got 6" in tripod.run("info", short, code=2).stderr

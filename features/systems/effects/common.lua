@@ -1,19 +1,25 @@
 -- What the shipped effects share: their order, their reduced targets, checked parameters and a little GLSL.
 local common = {}
 
--- As light meets them: the air, the shutter and the lens, then the film.
-local order = { fog = 50, motion_blur = 10, dof = 20, flare = 30, bloom = 40, vignette = 50, grain = 60 }
--- These read the jittered depth, so temporal antialiasing must follow them. It would only blur the rest.
-local finish_phase = { motion_blur = "finish", dof = "finish" }
+local function is_air(order) return { phase = "afterLighting", order = order, atmospherics = true } end
+local function is_finish(phase, order) return { phase = phase, order = order, postProcessing = true } end
 
----Enqueues one step of an effect, a compute pass unless it says otherwise. Steps run as enqueued.
+-- As light meets them: the air, the shutter and the lens, then the film. Temporal antialiasing must follow the two
+-- that read the jittered depth, and would only blur the rest.
+local effects = {
+  reflections = { order = 20 },
+  aerial = is_air(30), sky = is_air(40), fog = is_air(50), shafts = is_air(60),
+  motion_blur = is_finish("finish", 10), dof = is_finish("finish", 20),
+  flare = is_finish("afterAntialiasing", 30), bloom = is_finish("afterAntialiasing", 40),
+  vignette = is_finish("afterAntialiasing", 50), grain = is_finish("afterAntialiasing", 60),
+}
+
+---Enqueues one step of an effect: a compute pass in the effect's place, unless it says otherwise. Steps run as enqueued.
 ---@param name string "effect" or "effect.step"
 function common.enqueue(ctx, name, pass)
-  local effect = name:match("^[^.]+")
-  local is_air = effect == "fog"
-  pass.name, pass.order, pass.kind = name, order[effect], pass.kind or "compute"
-  pass.phase = (is_air or pass.kind == "geometry") and "afterLighting" or finish_phase[effect] or "afterAntialiasing"
-  pass.atmospherics, pass.postProcessing = is_air, not is_air
+  pass.name, pass.kind = name, pass.kind or "compute"
+  if pass.kind == "geometry" then pass.phase = "afterLighting" end
+  for field, value in pairs(effects[name:match("^[^.]+")]) do pass[field] = pass[field] or value end
   ctx.enqueue(pass)
 end
 
@@ -46,6 +52,23 @@ function common.number(ctx, name, least, most, automatic)
   return value
 end
 
+---The parameter `name` as linear { r, g, b }. It may also be a grey level or sRGB "#RRGGBB"; `automatic` if it is false.
+function common.color(ctx, name, automatic)
+  local given, color = ctx.parameters[name] or automatic, {}
+  if not given then return nil end
+  for i = 1, 3 do
+    color[i] = type(given) == "table" and given[i] or given
+    if type(given) == "string" and given:match("^#%x%x%x%x%x%x$") then
+      local encoded = tonumber(given:sub(2 * i, 2 * i + 1), 16) / 255
+      color[i] = encoded <= 0.04045 and encoded / 12.92 or math.pow((encoded + 0.055) / 1.055, 2.4)
+    end
+    if type(color[i]) ~= "number" then
+      error(string.format('parameter %s must be { r, g, b }, a grey level or "#RRGGBB"', name), 2)
+    end
+  end
+  return color
+end
+
 -- Functions that begin every program.
 local prelude = [[
   float unit(float x) { return clamp(x, 0.0, 1.0); }
@@ -55,6 +78,21 @@ local prelude = [[
   vec4 finite(vec4 c) { return dot(abs(c), vec4(1.0)) < 1e30 ? c : vec4(0.0); }
   // Bilinear, at a position in texels.
   vec4 between(sampler2D image, vec2 position) { return texture(image, position / vec2(textureSize(image, 0))); }
+
+  vec2 uv_of(ivec2 pixel) { return (vec2(pixel) + 0.5) / frame.size; }
+  vec3 ray_at(vec2 uv) { return frame.rays * vec3(uv, 1.0); }
+  // From the eye to the point at this depth.
+  vec3 offset_at(vec2 uv, float depth) { return frame.origins * vec3(uv, 1.0) + ray_at(uv) * depth; }
+
+  // Henyey and Greenstein's phase function: the light scattered into a steradian, by its mean cosine `g`.
+  float scattering(float cosine, float g) {
+    float d = 1.0 + g * g - 2.0 * g * cosine;
+    return 0.0795775 * (1.0 - g * g) / (d * sqrt(d));
+  }
+
+  // Each of 0 to 15 once in any 4 x 4 pixels, and the weights of a 5 x 5 filter that counts each of them alike.
+  float interleaved(ivec2 p) { return float(((p.x ^ p.y) & 1) << 3 | (p.y & 1) << 2 | ((p.x ^ p.y) & 2) | (p.y & 2) >> 1); }
+  float interleaved_weight(ivec2 step) { return (abs(step.x) == 2 ? 0.5 : 1.0) * (abs(step.y) == 2 ? 0.5 : 1.0); }
 
   // Depth is sampled at the pixel's centre, but an antialiased silhouette also colours pixels whose centre it misses.
   // The nearest of a pixel and its diagonal neighbours keeps that fringe with its surface.
@@ -89,7 +127,7 @@ local longest = common.program [[
   } ]]
 
 ---The longest xy in each tile of `side` texels of `src` and the eight tiles around it, which bounds the blur that can
----reach the tile: TileMax and NeighborMax of McGuire et al. (2012), whom motion_blur.lua cites.
+---reach the tile.
 ---@param block integer The pixels across one texel of `src`.
 function common.longest_nearby(ctx, effect, src, block, side)
   for _, step in ipairs { { ".tiles", block = side, margin = 0 }, { ".nearby", block = 1, margin = 1 } } do

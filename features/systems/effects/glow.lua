@@ -1,6 +1,5 @@
--- The light above a threshold as a pyramid, and the way that such light returns to the picture. The filters are those
--- of Kraus and Strengert, "Pyramid Filters Based on Bilinear Interpolation" (2007): halving with 1 3 3 1 and doubling
--- bilinearly both tend to a quadratic B-spline, and neither gains nor loses light.
+-- The light above a threshold as a pyramid, and the way that such light returns to the picture. Halving with 1 3 3 1
+-- and doubling bilinearly both tend to a quadratic B-spline, and neither gains nor loses light.
 local common = require("@builtin::systems.effects.common")
 local glow = {}
 
