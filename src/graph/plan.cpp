@@ -77,7 +77,11 @@ bool Selection::admits(const Pass& pass) const {
          (air || !pass.atmospherics);
 }
 
-bool is_reachable(const Pass& pass) { return !rasterises(pass.kind) || pass.phase == Phase::after_lighting; }
+bool is_reachable(const Pass& pass) {
+  // The scene's own splats that lie behind its transparent surfaces are drawn before those.
+  if (pass.kind == Kind::splat && !pass.shapes && pass.geometry == GeometrySet::transparent) return true;
+  return !rasterises(pass.kind) || pass.phase == Phase::after_lighting;
+}
 
 Frame plan(Frame declared, const Selection& selection) {
   Frame frame = std::move(declared);

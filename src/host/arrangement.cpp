@@ -8,6 +8,7 @@
 #include "host/exact_camera.hpp"
 #include "scene/choose.hpp"
 #include "scene/compose.hpp"
+#include "scene/load.hpp"
 #include "scene/made_mesh.hpp"
 
 namespace tripod::host {
@@ -26,7 +27,7 @@ struct Appended {
 
 scene::Scene content_of(const Part& part, const scene::LoadOptions& options) {
   if (part.mesh) return part.mesh->made().scene;
-  return scene::load_gltf(part.file, {.asset_root = options.asset_root, .allow_missing = options.allow_missing});
+  return scene::load_model(part.file, {.asset_root = options.asset_root, .allow_missing = options.allow_missing});
 }
 
 scene::Scene assemble(scene::Scene whole, std::span<const Part> parts, const scene::LoadOptions& options) {

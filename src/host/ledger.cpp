@@ -30,6 +30,9 @@ constexpr BuiltIn frame_counters[] = {
     {"triangles_rasterised", device, "Triangles that were left after culling."},
     {"pixels_shaded", device, "Pixels with a surface to shade."},
     {"fragments_shaded", device, "Surfaces shaded, of which a pixel may have several."},
+    {"splats_submitted", host, "Gaussian splats submitted."},
+    {"splats_in_view", device, "Splats that touch the picture."},
+    {"splat_bin_entries", device, "Entries in the lists of splats, one for each 32x32 bin that a splat reaches."},
     {"list_overflows", device, "Times that a work list was full, and was grown and filled again."},
     {"history_rejected", device, "Pixels whose TAA history was off the screen or of another surface."},
     {"nan_pixels", device, "Pixels of the final picture that were NaN or infinite."},
@@ -43,10 +46,11 @@ constexpr BuiltIn window_counters[] = {
 
 /// A report lists only those that were taken, but any may be asserted on.
 constexpr std::string_view fallback_names[] = {
-    "clamped_values",      "flat_normals",          "generated_tangents",  "ignored_channels",  "ignored_instances",
-    "implied_scenes",      "incomplete_primitives", "letter_case_matches", "misplaced_roots",   "missing_images",
-    "missing_uv_sets",     "non_finite_attributes", "repaired_normals",    "repaired_tangents", "skipped_primitives",
-    "sourceless_textures", "unknown_extensions",    "unknown_values",      "unused_skins",      "unweighted_vertices"};
+    "clamped_values",     "flat_normals",          "generated_tangents",  "ignored_channels", "ignored_instances",
+    "implied_scenes",     "incomplete_primitives", "letter_case_matches", "misplaced_roots",  "missing_images",
+    "missing_uv_sets",    "non_finite_attributes", "non_finite_splats",   "repaired_normals", "repaired_tangents",
+    "skipped_primitives", "sourceless_textures",   "unknown_extensions",  "unknown_values",   "unused_skins",
+    "unweighted_vertices"};
 
 }  // namespace
 

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "base/format.hpp"
+#include "scene/load.hpp"
 
 namespace tripod::host {
 namespace {
@@ -49,7 +50,7 @@ Engine& Resources::engine() {
 }
 
 std::shared_ptr<Model> Resources::load_model(const std::filesystem::path& path, const scene::LoadOptions& options) {
-  return keep_model(path, options, "", [&] { return scene::load_gltf(path, options); });
+  return keep_model(path, options, "", [&] { return scene::load_model(path, options); });
 }
 
 std::shared_ptr<Model> Resources::keep_model(const std::filesystem::path& path, const scene::LoadOptions& options,

@@ -1,12 +1,15 @@
 #include "host/stage.hpp"
 
 #include <bit>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/portable_math.hpp"
 #include "host/camera_rig.hpp"
+#include "render/splat/passes.hpp"
 #include "scene/animation.hpp"
+#include "scene/splats.hpp"
 
 namespace tripod::host {
 namespace {
@@ -55,6 +58,13 @@ void Stage::load(const Request& request, Resources& resources) {
     settings_ = with_context(request.scene.string(), [&] { return resolve_settings(request, script_options_); });
   } else {
     model_ = resources.load_model(request.scene, settings_.load);
+  }
+  const scene::SplatCounts counts = scene::count_splats(model_->scene);
+  has_splats_ = counts.splats > 0;
+  if (has_splats_ && counts.alone && !std::ranges::contains(script_options_ | std::views::keys, "tonemap")) {
+    // A capture's colours have been through a camera's tone curve already.
+    script_options_.emplace_back("tonemap", "none");
+    settings_ = resolve_settings(request, script_options_);
   }
 }
 
@@ -159,6 +169,7 @@ void Stage::compose(Moment& moment, double seconds_steered) {
                                          .sun = settings_.isolated ? std::nullopt : scene::find_sun(scene())});
     moment.capture_requests = scripts_->take_capture_requests();
   }
+  if (has_splats_) render::declare_splat_passes(moment.declared, scene());
   render::declare_temporal_passes(moment.declared, temporal_effects(), moment.frame);
 }
 

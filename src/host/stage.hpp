@@ -87,6 +87,7 @@ class Stage {
   std::vector<std::optional<graph::View>> views_;
   Steering steering_;
   double last_time_ = 0;
+  bool has_splats_ = false;
   CameraSettings camera_;
   script::CameraMove script_moves_;     ///< The latest of each kind.
   CameraSettings camera_from_outside_;  ///< What a script may not override.

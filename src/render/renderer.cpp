@@ -185,6 +185,7 @@ class Renderer::FrameRun {
       result_.covered_pixels +=
           r_.rasteriser_.rasterise(scene_, device_camera(request_.shot), window, mode).covered_pixels;
     }
+    if (result_.covered_pixels == 0) result_.covered_pixels = r_.passes_.splat_coverage(view_context_);
   }
 
   void run_pass(const graph::Pass& pass) {
@@ -283,7 +284,7 @@ Renderer::Renderer(gpu::Device& device)
       rasteriser_(kernels_, counters_),
       targets_(commands_),
       shading_(kernels_, rasteriser_, counters_, nan_pixels_.address),
-      passes_(kernels_, rasteriser_, targets_),
+      passes_(kernels_, rasteriser_, targets_, counters_),
       antialiaser_(kernels_, rasteriser_, targets_),
       meter_(kernels_),
       supersampler_(kernels_),

@@ -8,6 +8,7 @@
 #include "base/error.hpp"
 #include "scene/animation.hpp"
 #include "scene/skinning.hpp"
+#include "scene/splats.hpp"
 
 namespace tripod::scene {
 namespace {
@@ -309,6 +310,7 @@ std::vector<double> sample_times(std::span<const Channel* const> channels, std::
 }  // namespace
 
 Bounds scene_bounds(const Scene& scene, std::span<const int> chosen) {
+  if (count_splats(scene).splats > 0) return scene_bounds(with_splats_outlined(scene), chosen);
   std::vector<const Channel*> channels;
   for (const int index : chosen) {
     for (const Channel& channel : scene.animations[index]->channels) {

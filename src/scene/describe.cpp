@@ -5,6 +5,7 @@
 #include "image/codec.hpp"
 #include "scene/animation.hpp"
 #include "scene/bounds.hpp"
+#include "scene/splats.hpp"
 
 namespace tripod::scene {
 namespace {
@@ -34,13 +35,15 @@ Json describe_bounds(const Bounds& bounds) {
 
 Json describe_counts(const Scene& scene) {
   const DrawCounts drawn = count_drawn(scene);
+  const SplatCounts splats = count_splats(scene);
   return {{"nodes", scene.nodes.size()},
           {"meshes", scene.meshes.size()},
           {"primitives", drawn.primitives},
           {"vertices", drawn.vertices},
           {"triangles", drawn.triangles},
           {"lines", drawn.lines},
-          {"points", drawn.points},
+          {"points", drawn.points - std::min(drawn.points, splats.splats)},
+          {"splats", splats.splats},
           {"materials", scene.materials.size()},
           {"images", scene.images.size()},
           {"skins", scene.skins.size()},
@@ -76,6 +79,22 @@ Json describe_animation(const std::shared_ptr<const Animation>& animation) {
   return {{"name", animation->name}, {"duration", animation->duration}, {"channels", animation->channels.size()}};
 }
 
+Json describe_clouds(const Scene& scene) {
+  Json clouds = Json::array();
+  for (std::size_t mesh = 0; mesh < scene.meshes.size(); ++mesh) {
+    for (const Primitive& primitive : scene.meshes[mesh].primitives) {
+      const SplatHarmonics* harmonics = primitive.geometry->splat_harmonics.get();
+      if (!harmonics) continue;
+      clouds.push_back({{"mesh", mesh},
+                        {"splats", primitive.geometry->positions.size()},
+                        {"harmonics_degree", harmonics->degree},
+                        {"color_space", harmonics->srgb ? "srgb" : "linear"},
+                        {"sorted_by", harmonics->by_distance ? "distance" : "depth"}});
+    }
+  }
+  return clouds;
+}
+
 Json describe_name(const std::string& name) { return {{"name", name}}; }
 
 }  // namespace
@@ -83,6 +102,7 @@ Json describe_name(const std::string& name) { return {{"name", name}}; }
 Json describe(const Scene& scene) {
   return {{"bounds", describe_bounds(scene_bounds(scene, choose_animations(scene, "")))},
           {"counts", describe_counts(scene)},
+          {"splat_clouds", describe_clouds(scene)},
           {"materials", list_of(scene.materials, describe_material)},
           {"images", list_of(scene.images, describe_image)},
           {"cameras", list_of(scene.cameras, describe_camera)},

@@ -1,4 +1,4 @@
-// A geometry, draw or splat pass. A thread per pixel runs the material on its fragments, back to front.
+// A geometry or draw pass. A thread per pixel runs the material on its fragments, back to front.
 //   TEST_SCENE  drops those behind the scene's opaque surfaces.
 //   TEST_EQUAL  drops those that do not lie in the plane of the nearest.
 //   OVERLAPS    counts, for each node, the pixels where it is one of several fragments.

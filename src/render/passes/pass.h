@@ -44,7 +44,8 @@ struct PassParameters {
   Images slots;
   ConstFloats values;  ///< The pass's parameters, end to end.
   Longs counters;
-  Uints overlaps;  ///< Per node.
+  Uints overlaps;   ///< Per node.
+  uint64_t splats;  ///< A SplatPass.
   Image scene_depth;
   Image outputs[max_outputs];
   vec4 clear[max_outputs];

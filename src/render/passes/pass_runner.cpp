@@ -5,6 +5,7 @@
 
 #include "base/error.hpp"
 #include "render/passes/bindings.hpp"
+#include "render/splat/painter.hpp"
 
 namespace tripod::render {
 namespace {
@@ -73,6 +74,13 @@ RasterMode raster_mode(const graph::Pass& pass, int samples) {
           .two_sided = two_sided,
           .samples = samples};
 }
+
+PassRunner::PassRunner(Kernels& kernels, Rasteriser& rasteriser, Targets& targets, Counters& counters)
+    : kernels_(kernels),
+      commands_(kernels.commands()),
+      rasteriser_(rasteriser),
+      targets_(targets),
+      splats_(std::make_shared<SplatPainter>(kernels, rasteriser, counters)) {}
 
 void PassRunner::run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target) {
   parameters.window = {.size = target.size};
@@ -145,6 +153,7 @@ PassRunner::Tallies PassRunner::take_tallies() {
       if (pixels > 0) result.overlaps[tally.pass][node] += pixels;
     }
   }
+  splats_->forget();
   std::erase_if(shapes_, [](const auto& entry) { return entry.first.use_count() == 1; });
   return result;
 }
@@ -185,12 +194,22 @@ const DeviceScene& PassRunner::shapes_of(const graph::Pass& pass) {
   return shapes_.at(pass.shapes);
 }
 
+std::uint64_t PassRunner::run_splats(const graph::Pass& pass, const PassContext& context, KernelSource source,
+                                     glsl::PassParameters parameters) {
+  if (!pass.shapes) return splats_->draw_scene(pass, context, std::move(source), parameters);
+  if (pass.depth == DepthTest::scene) parameters.scene_depth = read(graph::resource::depth);
+  return splats_->draw_shapes(pass, shapes_of(pass), context.shot, std::move(source), parameters);
+}
+
+std::uint64_t PassRunner::splat_coverage(const PassContext& context) {
+  return splats_->coverage(context.scene, context.shot);
+}
+
 std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContext& context, KernelSource source,
                                        glsl::PassParameters parameters) {
   const DeviceScene& scene = pass.kind == Kind::geometry ? context.scene : shapes_of(pass);
   // Values are sampled at the pixel's centre; only the scene's colour is antialiased.
-  const bool antialiased =
-      pass.outputs.front() == graph::resource::color && pass.depth != DepthTest::equal && pass.kind != Kind::splat;
+  const bool antialiased = pass.outputs.front() == graph::resource::color && pass.depth != DepthTest::equal;
   RasterMode mode = raster_mode(pass, antialiased ? context.shot.look.samples : 1);
   const bool test_scene = pass.depth == DepthTest::scene && (mode.layered != 0 || pass.kind != Kind::geometry);
   if (test_scene) parameters.scene_depth = read(graph::resource::depth);
@@ -222,7 +241,7 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
     parameters.window = window;
     parameters.fragments = visible.fragments;
     kernels_.run(source, parameters, block_order_count(window));
-    covered += visible.covered_pixels;
+    covered += sees_splats(pass, scene) ? splats_->draw_solid(scene, source, parameters) : visible.covered_pixels;
   }
   return covered * area(context.shot.size) / area(shot.size);
 }
@@ -235,6 +254,7 @@ std::optional<std::uint64_t> PassRunner::dispatch(const graph::Pass& pass, const
   glsl::PassParameters parameters{.frame = context.frame};
   KernelSource source = bind(pass, parameters);
   bind_surroundings(*pass.program, context, source, parameters);
+  if (pass.kind == Kind::splat) return run_splats(pass, context, source, parameters);
   if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);
   parameters.window.size = parameters.outputs[0].size;
   source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";

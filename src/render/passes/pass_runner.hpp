@@ -7,6 +7,8 @@
 
 namespace tripod::render {
 
+class SplatPainter;
+
 /// What a frame's passes draw from.
 struct PassContext {
   const DeviceScene& scene;
@@ -21,11 +23,13 @@ RasterMode raster_mode(const graph::Pass& pass, int samples);
 /// Runs the passes that features declare: binds their slots, compiles their GLSL and dispatches it.
 class PassRunner {
  public:
-  PassRunner(Kernels& kernels, Rasteriser& rasteriser, Targets& targets)
-      : kernels_(kernels), commands_(kernels.commands()), rasteriser_(rasteriser), targets_(targets) {}
+  PassRunner(Kernels& kernels, Rasteriser& rasteriser, Targets& targets, Counters& counters);
 
   /// Returns the pixels that its geometry covered, if it has any.
   std::optional<std::uint64_t> run(const graph::Pass& pass, const PassContext& context);
+
+  /// The pixels that the scene's splats touch.
+  std::uint64_t splat_coverage(const PassContext& context);
 
   /// A resource to read, cleared first if nothing has been written to it.
   glsl::Image read(std::string_view name);
@@ -57,6 +61,8 @@ class PassRunner {
   std::optional<std::uint64_t> dispatch(const graph::Pass& pass, const PassContext& context);
   std::uint64_t measure_range(const glsl::Image& values);
   const DeviceScene& shapes_of(const graph::Pass& pass);
+  std::uint64_t run_splats(const graph::Pass& pass, const PassContext& context, KernelSource source,
+                           glsl::PassParameters parameters);
   std::uint64_t run_material(const graph::Pass& pass, const PassContext& context, KernelSource source,
                              glsl::PassParameters parameters);
 
@@ -64,6 +70,7 @@ class PassRunner {
   gpu::Commands& commands_;
   Rasteriser& rasteriser_;
   Targets& targets_;
+  std::shared_ptr<SplatPainter> splats_;
   std::vector<gpu::Buffer> snapshots_;
   gpu::Buffer range_;
   std::vector<Tally> tallies_;

@@ -120,12 +120,6 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   s.uv = surface_uvs[0][0];
   s.uv1 = interpolate_uv(geometry, t.vertices, 1, w)[0];
   s.color = interpolate_color(geometry, t.vertices, w.at);
-#if EXPANDED
-  if (geometry.topology == topology_splats) {
-    vec2 deviations = mat3x2(quad_corner(index, 0), quad_corner(index, 1), quad_corner(index, 2)) * w.at * splat_reach;
-    s.color.a *= exp(-0.5 * dot(deviations, deviations));
-  }
-#endif
 }
 
 mat3x2 surface_uv(uint set) {

@@ -76,6 +76,8 @@ void DeviceScene::add_instances(const scene::Scene& scene, const scene::Placemen
       const std::size_t clusters = cluster_instances_.size() + cluster_count(entry.geometry);
       if (clusters > max_clusters)
         fail("the scene draws more than {} clusters of {} triangles", max_clusters, glsl::cluster_triangles);
+      if (entry.geometry.splat_axes && placement.visible[index])
+        clouds_.emplace_back(instances_.size(), entry.splat_harmonics, entry.source.get());
       instances_.push_back({.basis = glm::mat3(transform),
                             .origin = origin,
                             .origin_low = origin_low,
@@ -100,7 +102,8 @@ void DeviceScene::write_tables(const scene::Scene& scene) {
   commands.write(instance_buffer_, instances_);
   commands.write(cluster_buffer_, cluster_instances_);
   commands.write(geometry_buffer_, geometries_);
-  commands.write(material_buffer_, table.materials);
+  materials_ = table.materials;
+  commands.write(material_buffer_, materials_);
   commands.write(texture_buffer_, table.texture_groups);
   world_ = {.geometries = geometry_buffer_.address,
             .instances = instance_buffer_.address,
@@ -117,6 +120,7 @@ void DeviceScene::pose(const scene::Scene& scene) {
   instances_.clear();
   cluster_instances_.clear();
   lights_.clear();
+  clouds_.clear();
   features_ = features_of(scene);
   deformed_count_ = triangle_count_ = 0;
   node_count_ = scene.nodes.size();

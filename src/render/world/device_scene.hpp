@@ -19,6 +19,13 @@ struct PlacedLight {
   glm::dvec3 direction;
 };
 
+/// A visible instance whose geometry is splats. It has no triangles.
+struct PlacedCloud {
+  std::uint32_t instance;
+  std::uint64_t harmonics;
+  const scene::Geometry* source;
+};
+
 /// A double as the sum of two floats.
 inline std::pair<glm::vec3, glm::vec3> split(const glm::dvec3& value) {
   const glm::vec3 high(value);
@@ -39,6 +46,11 @@ class DeviceScene {
   const glsl::World& world() const { return world_; }
   const Features& features() const { return features_; }
   const std::vector<PlacedLight>& lights() const { return lights_; }
+  const std::vector<PlacedCloud>& clouds() const { return clouds_; }
+  const std::vector<glsl::Instance>& instances() const { return instances_; }
+  const std::vector<glsl::Geometry>& geometries() const { return geometries_; }
+  const std::vector<glsl::Material>& materials() const { return materials_; }
+  const PackedGeometry& geometry() const { return packed_.geometry; }
   std::size_t node_count() const { return node_count_; }
   std::uint64_t triangle_count() const { return triangle_count_; }
 
@@ -55,6 +67,7 @@ class DeviceScene {
   std::vector<glsl::Instance> instances_;
   std::vector<std::uint32_t> cluster_instances_;
   std::vector<glsl::Geometry> geometries_;
+  std::vector<glsl::Material> materials_;
   std::uint32_t deformed_count_ = 0;
   gpu::Buffer instance_buffer_, previous_instance_buffer_, cluster_buffer_, geometry_buffer_, material_buffer_,
       texture_buffer_;
@@ -62,6 +75,7 @@ class DeviceScene {
   glsl::World world_{};
   Features features_;
   std::vector<PlacedLight> lights_;
+  std::vector<PlacedCloud> clouds_;
   std::size_t node_count_ = 0;
   std::uint64_t triangle_count_ = 0;
 };

@@ -142,6 +142,7 @@ Features features_of(const scene::Scene& scene) {
     features.lights |= node.light >= 0;
     if (node.mesh < 0) continue;
     for (const scene::Primitive& primitive : scene.meshes[node.mesh].primitives) {
+      if (primitive.geometry->topology == scene::Topology::splats) continue;
       features.expanded |= primitive.geometry->topology != scene::Topology::triangles;
       features.instance_flags |= instance_flags(scene, primitive);
       if (!material_seen[primitive.material]) add_features(features, scene.materials[primitive.material]);

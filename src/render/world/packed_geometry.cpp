@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "render/world/packing.h"
+#include "scene/splats.hpp"
 
 namespace tripod::render {
 namespace {
@@ -16,6 +17,10 @@ using Entry = PackedGeometry::Entry;
 constexpr std::size_t page_bytes = 256 << 20;
 constexpr std::size_t grain = 1 << 16;
 
+Bytes harmonics_of(const scene::Geometry& source) {
+  return source.splat_harmonics ? source.splat_harmonics->coefficients.bytes() : Bytes();
+}
+
 /// Gives each of the entry's arrays its place, from `end` on.
 void lay_out(Entry& entry, std::size_t& end) {
   const scene::Geometry& source = *entry.source;
@@ -24,11 +29,12 @@ void lay_out(Entry& entry, std::size_t& end) {
     return present && bytes > 0 ? std::exchange(end, end + (bytes + 15) / 16 * 16) : 0;
   };
   const bool triangles = source.topology == scene::Topology::triangles;
-  const std::size_t elements = source.indices.size() / scene::corners_of(source.topology);
+  const bool splats = source.topology == scene::Topology::splats;
+  const std::size_t elements = splats ? 0 : source.indices.size() / scene::corners_of(source.topology);
   const bool morphs_color =
       std::ranges::any_of(source.morph_targets, [](auto& target) { return !target.colors.empty(); });
   glsl::Geometry& geometry = entry.geometry;
-  geometry = {.indices = take(4 * source.indices.size()),
+  geometry = {.indices = take(4 * source.indices.size(), !splats),
               .vertices = take(16 * vertices),
               .tangents = take(4 * source.tangents.size()),
               .uvs = take(8 * vertices * source.uv_sets.size()),
@@ -41,6 +47,7 @@ void lay_out(Entry& entry, std::size_t& end) {
               .has_normals = !source.normals.empty()};
   geometry.previous_vertices = geometry.vertices;
   geometry.cluster_bounds = take(std::size_t{24} * cluster_count(geometry), triangles);
+  entry.splat_harmonics = take(harmonics_of(source).size());
   entry.influences = take(sizeof(scene::Influence) * source.influences.size());
   for (const scene::MorphTarget& target : source.morph_targets) {
     entry.morphs.push_back({.positions = take(12 * target.positions.size()),
@@ -68,8 +75,9 @@ class Writer {
 
   void write() const {
     const glsl::Geometry& to = entry_.geometry;
-    copy(to.indices, source_.indices);
-    copy(to.splat_axes, source_.splat_axes);
+    if (to.indices) copy(to.indices, source_.indices);
+    copy_shared(to.splat_axes, std::as_bytes(std::span(source_.splat_axes)));
+    copy_shared(entry_.splat_harmonics, harmonics_of(source_));
     copy(entry_.influences, source_.influences);
     copy_sets(to.uvs, source_.uv_sets);
     parallel_ranges(source_.positions.size(), grain,
@@ -96,6 +104,11 @@ class Writer {
   template <class T>
   void copy(std::uint64_t offset, const std::vector<T>& values) const {
     std::ranges::copy(values, array<T>(offset));
+  }
+  void copy_shared(std::uint64_t offset, Bytes bytes) const {
+    parallel_ranges(bytes.size(), 64 * grain, [&](std::size_t begin, std::size_t end) {
+      std::ranges::copy(bytes.subspan(begin, end - begin), page_ + offset + begin);
+    });
   }
   void copy_sets(std::uint64_t offset, const std::vector<std::vector<glm::vec2>>& sets) const {
     for (std::size_t set = 0; set < std::min(sets.size(), source_.uv_sets.size()); ++set) {
@@ -153,7 +166,7 @@ Entry Entry::at(std::uint64_t address) const {
   const auto relocate = [&](auto&... pointers) { ((pointers += pointers ? address : 0), ...); };
   glsl::Geometry& g = placed.geometry;
   relocate(g.indices, g.vertices, g.previous_vertices, g.tangents, g.uvs, g.colors, g.splat_axes, g.cluster_bounds,
-           placed.influences);
+           placed.influences, placed.splat_harmonics);
   for (glsl::Morph& m : placed.morphs) relocate(m.positions, m.normals, m.tangents, m.uvs, m.colors);
   return placed;
 }

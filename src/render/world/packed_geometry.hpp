@@ -16,6 +16,7 @@ struct PackedGeometry {
     glsl::Geometry geometry{};
     std::vector<glsl::Morph> morphs;
     std::uint64_t influences = 0;
+    std::uint64_t splat_harmonics = 0;
     /// Subtracted from the positions, so that a small thing far from its own origin keeps its precision.
     glm::vec3 centre{0};
 

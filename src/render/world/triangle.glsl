@@ -1,10 +1,8 @@
 // From a triangle's id to its corners, and from a point on the screen to its place among them.
-// The kernel's parameters must have `world` and `camera`. EXPANDED is set if the scene has points, lines or splats.
+// The kernel's parameters must have `world` and `camera`. EXPANDED is set if the scene has points or lines.
 
 const float line_width = 1.0;
 const float point_size = 2.0;
-/// A splat is cut off this many standard deviations out.
-const float splat_reach = 3.5;
 
 struct Triangle {
   uvec3 vertices;
@@ -37,22 +35,10 @@ vec3 load_position(ConstLongs vertices, uint vertex, out uint normal) {
 }
 
 #if EXPANDED
-/// A corner of the square [-1, 1]^2, for the two triangles that a point, line or splat is drawn as.
+/// A corner of the square [-1, 1]^2, for the two triangles that a point or line is drawn as.
 vec2 quad_corner(uint triangle, int corner) {
   vec2 first_half = vec2(corner == 0 ? -1 : 1, corner == 2 ? 1 : -1);
   return (triangle & 1) == 0 ? first_half : -first_half;
-}
-
-/// A square root of a Gaussian's covariance on the screen (Zwicker et al. 2001), widened so that it covers a pixel.
-mat2 splat_footprint(Instance instance, ConstFloats axes, uint vertex, vec4 centre) {
-  vec3 covariance = vec3(0.3, 0, 0.3);
-  for (uint i = vertex * 9; i < vertex * 9 + 9; i += 3) {
-    vec4 step = P.camera.to_clip * vec4(instance.basis * vec3(axes.at[i], axes.at[i + 1], axes.at[i + 2]), 0);
-    vec2 axis = (step.xy - centre.xy / centre.w * step.w) / centre.w;
-    covariance += axis.xxy * axis.xyy;
-  }
-  float xx = sqrt(covariance.x), xy = covariance.y / xx;
-  return mat2(xx, xy, 0, sqrt(max(covariance.z - xy * xy, 0.0)));
 }
 
 void expand(inout Triangle t, Instance instance, Geometry geometry, uint index) {
@@ -60,8 +46,6 @@ void expand(inout Triangle t, Instance instance, Geometry geometry, uint index) 
   if (geometry.topology == topology_lines) {
     vec2 along = (t.clip[1].xy * t.clip[0].w - t.clip[0].xy * t.clip[1].w) * quad_corner(index, 1).x;
     extent = mat2(vec2(0), safe_normalize(vec3(-along.y, along.x, 0)).xy * (0.5 * line_width));
-  } else if (geometry.topology == topology_splats) {
-    extent = splat_footprint(instance, geometry.splat_axes, t.vertices.x, t.clip[0]) * splat_reach;
   }
   [[unroll]] for (int i = 0; i < 3; ++i) t.clip[i].xy += extent * quad_corner(index, i) * t.clip[i].w;
 }

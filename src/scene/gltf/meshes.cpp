@@ -5,6 +5,7 @@
 #include "scene/choose.hpp"
 #include "scene/gltf/primitive.hpp"
 #include "scene/gltf/sections.hpp"
+#include "scene/gltf/splats.hpp"
 
 namespace tripod::scene::gltf {
 namespace {
@@ -32,6 +33,7 @@ int read_variants(const Source& source, Scene& scene) {
 }
 
 Json material_reference(Json primitive, int variant) {
+  if (splat_extension(primitive)) return {};
   for (const Json mapping : primitive.extension("KHR_materials_variants")["mappings"].items()) {
     for (const Json listed : mapping["variants"].items()) {
       if (std::cmp_equal(listed.integer(), variant)) return mapping["material"];
@@ -67,6 +69,10 @@ std::string geometry_key(Json primitive, int tangent_uv_set) {
   add_attributes(primitive["attributes"]);
   add_attributes(draco["attributes"]);
   for (const Json target : primitive["targets"].items()) add_attributes(target);
+  if (const Json splats = splat_extension(primitive)) {
+    for (const char* property : {"kernel", "projection", "colorSpace", "sortingMethod"})
+      key += formatted("{:?}", splats[property].text_or(""));
+  }
   return key + std::to_string(primitive["attributes"]["TANGENT"] ? -1 : tangent_uv_set);
 }
 

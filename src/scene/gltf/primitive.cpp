@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <cmath>
+#include <glm/gtc/vec1.hpp>
 #include <numeric>
+#include <ranges>
 #include <utility>
 
 #include "base/limits.hpp"
 #include "scene/gltf/draco.hpp"
 #include "scene/gltf/indices.hpp"
+#include "scene/gltf/splats.hpp"
 #include "scene/tangents.hpp"
 
 namespace tripod::scene::gltf {
@@ -34,6 +37,8 @@ class PrimitiveDecoder {
       return {.fallbacks = std::move(fallbacks_)};
     }
     read_attributes();
+    if (splat_extension(json_))
+      read_splats(json_, std::bind_front(&PrimitiveDecoder::read_floats, this), geometry_, fallbacks_);
     read_influences();
     for (const Json target : json_["targets"].items()) geometry_.morph_targets.push_back(read_target(target));
     complete_frames(tangent_uv_set);
@@ -100,6 +105,12 @@ class PrimitiveDecoder {
   template <class Vector>
   std::vector<Vector> read_if_present(std::string_view name) {
     return attributes_[name] ? read<Vector>(attribute(name), name) : std::vector<Vector>();
+  }
+
+  std::vector<float> read_floats(std::string_view name, std::size_t width) {
+    const auto flat = [](auto values) { return floats_of(values) | std::ranges::to<std::vector>(); };
+    if (width == 1) return flat(read_if_present<glm::vec1>(name));
+    return width == 3 ? flat(read_if_present<glm::vec3>(name)) : flat(read_if_present<glm::vec4>(name));
   }
 
   void read_attributes() {

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "scene/scene.hpp"
+
+namespace tripod::scene {
+
+/// Reads 3D Gaussian splats as one node that stands them upright, or throws an Error that names `path` and the cause.
+Scene load_ply(Bytes file, const std::filesystem::path& path);
+
+}  // namespace tripod::scene
