@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/portable_math.hpp"
+#include "host/arrangement.hpp"
 #include "host/camera_rig.hpp"
 #include "render/splat/passes.hpp"
 #include "scene/animation.hpp"
@@ -35,6 +36,7 @@ Deadline deadline_of(const Settings& settings) {
 Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
     : settings_(resolve_settings(request)), deadline_(deadline), camera_from_outside_(settings_.camera) {
   load(request, resources);
+  if (!request.parts.empty()) model_ = add_parts(model_->scene, request, settings_.load, resources);
   for (const std::string& feature : settings_.features) scripts().add_feature(feature);
   select_views(settings_);
   camera_ = settings_.camera;
@@ -45,7 +47,11 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
   if (!model_->bounds.contains(animations_))
     model_->bounds[animations_] = scene::scene_bounds(model_->scene, animations_);
   bounds_ = model_->bounds[animations_];
-  if (!animations_.empty() || scripted()) posed_ = model_->scene;
+  if (!animations_.empty() || scripted() || !request.moves.empty()) posed_ = model_->scene;
+  if (!request.moves.empty()) {
+    apply_moves(*posed_, request.moves);
+    bounds_ = scene::scene_bounds(*posed_, animations_);
+  }
 }
 
 void Stage::load(const Request& request, Resources& resources) {
