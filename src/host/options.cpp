@@ -122,6 +122,8 @@ constexpr Option table[] = {
    as_typed, [](Settings& s, Text t) { s.spawn = sim::parse_spawn(t); }},
   {{"walk", "Time", "LEGS|FILE", "", "Walk legs of seconds:forward:strafe:yawRate:pitchRate, joined by ;"},
    as_file_name, [](Settings& s, Text t) { s.walk = t; }},
+  {{"collide", "Time", "colliders|meshes|none", "", "What a walk runs into: the scene's colliders (default), every other mesh as well, or nothing."},
+   as_typed, [](Settings& s, Text t) { s.collide = static_cast<Collide>(parse_choice(t, {"colliders", "meshes", "none"})); }},
 
   {{"max-frames", "Settling", "N", "256", "How long the picture is given to settle."},
    no, [](Settings& s, Text t) { s.max_frames = parse_count(t, 2); }},

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/animation.hpp"
+#include "scene/physics.hpp"
 
 namespace tripod::scene {
 namespace {
@@ -83,6 +84,7 @@ void append_nodes(Scene& whole, const Scene& part, const AssetOffsets& assets, i
   }
   for (Skin& skin : tail(whole.skins, first_skin))
     for (int& joint : skin.joints) joint += first_node;
+  append_physics(whole, part, first_node, assets.mesh);
   for (const int node : part.order) whole.order.push_back(node + first_node);
   for (const int index : animations) whole.animations.push_back(moved(*part.animations[index], assets, first_node));
 }

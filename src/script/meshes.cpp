@@ -163,6 +163,11 @@ Shapes MeshArrays::finish() const {
   return shapes_of(std::move(geometry));
 }
 
+int push_mesh(State& state, const Shapes& shapes) {
+  state.push_object("mesh", MeshHandle{shapes}, std::span(shapes->nodes).size_bytes());
+  return 1;
+}
+
 Shapes mesh_from(const Value& value) {
   if (const auto* handle = value.holds<MeshHandle>()) return handle->shapes;
   if (!value.is_table()) value.reject("the result of renderer.mesh, or a table of its fields");

@@ -13,6 +13,8 @@ void define_meshes(State& state);
 
 /// From renderer.mesh's result, or from a table of the fields it takes.
 Shapes mesh_from(const Value& value);
+/// As renderer.mesh would return it.
+int push_mesh(State& state, const Shapes& shapes);
 Shapes splats_from(const Value& value);
 const std::shared_ptr<const scene::Geometry>& geometry_of(const Shapes& shapes);
 std::size_t bytes_held_by(const scene::Geometry& geometry);

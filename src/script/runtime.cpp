@@ -61,12 +61,16 @@ SceneScript Runtime::load_scene(const std::filesystem::path& path) {
   const State::Scope scope(parts_->state);
   const OnStage on_stage(parts_->stage, script.scene, true);
   parts_->features.add(parts_->sources.open(path), Value(parts_->state));
+  parts_->stage.physics.finish(parts_->stage);
   if (scene::count_drawn(script.scene).triangles > limits::drawn_triangles)
     fail("{}: the scene draws more than the limit of {} triangles", path.string(), limits::drawn_triangles);
   script.scene.files = files();
   script.settings.assign_range(parts_->stage.settings);
   return script;
 }
+
+void Runtime::attach(sim::physics::World& world) { parts_->stage.physics.world = &world; }
+bool Runtime::drew_colliders() const { return parts_->stage.physics.drew_colliders; }
 
 Changes Runtime::update(scene::Scene& scene, const FrameTime& time) {
   const OnStage on_stage(parts_->stage, scene, false);

@@ -12,6 +12,10 @@
 #include "scene/bounds.hpp"
 #include "scene/sun.hpp"
 
+namespace tripod::sim::physics {
+class World;
+}
+
 namespace tripod::script {
 
 struct Options {
@@ -90,6 +94,11 @@ class Runtime {
   /// A path that ends in .lua, or the name of a shipped feature.
   void add_feature(const std::filesystem::path& file_or_name);
   SceneScript load_scene(const std::filesystem::path& path);
+
+  /// Lets scripts reach a simulation, which must last as long as they run.
+  void attach(sim::physics::World& world);
+  /// Whether a script or a view has asked for the colliders, to draw them.
+  bool drew_colliders() const;
 
   /// Runs the `update` hooks: once for each frame from 0, in order, after animation and before `declare`.
   Changes update(scene::Scene& scene, const FrameTime& time);

@@ -2,6 +2,7 @@
 
 #include "scene/compose.hpp"
 #include "script/fields.hpp"
+#include "script/physics.hpp"
 #include "script/sources.hpp"
 
 namespace tripod::script {
@@ -16,6 +17,7 @@ struct Stage {
   bool building = false;  ///< A scene script is loading, so things may be added.
   Changes changes;
   std::map<std::string, std::string> settings;
+  PhysicsBindings physics;
 
   // What repeated calls share.
   struct Model {

@@ -50,6 +50,7 @@ Fields fields_of_node(Stage& stage, int index) {
   scene::split_matrix(node);
   Fields fields;
   add_node_fields(stage.state, node, fields);
+  if (scene.physics) stage.physics.add_node_fields(stage, index, fields);
   if (node.light >= 0) add_light_fields(stage.state, scene.lights[node.light], fields);
   if (!node.weights.empty()) {
     fields.push_back({"weights",
@@ -112,20 +113,26 @@ Node read_node(Stage& stage, const Value& table, Fields fields) {
   Node node;
   add_node_fields(stage.state, node, fields);
   fields.push_back({"parent", [&](Value value) { node.parent = index_of(value, node_kind); }});
+  stage.physics.add_new_node_fields(fields);
   read_fields(table, fields);
   return node;
 }
 
 int push_new_node(Stage& stage, Node node) {
   stage.state.reserve(sizeof(Node) + node.name.size());
-  return push_handle(stage, node_kind, scene::add_node(stage.scene_to_build(), std::move(node)));
+  const int index = scene::add_node(stage.scene_to_build(), std::move(node));
+  stage.physics.attach(stage, index);
+  return push_handle(stage, node_kind, index);
 }
 
 void define_nodes(Stage& stage) {
   const auto find_under = [&](const Arguments& given) {
     return find_node(stage, given[2].text(), index_of(given[1], node_kind));
   };
-  define_handles(stage, node_kind, {{"find", find_under}});
+  auto methods = stage.physics.node_methods(stage);
+  methods.emplace_back("find", find_under);
+  define_handles(stage, node_kind, std::move(methods));
+  stage.physics.define(stage);
   State& state = stage.state;
   state.define("scene.find", [&](const Arguments& given) { return find_node(stage, given[1].text(), -1); });
   state.define("scene.node",

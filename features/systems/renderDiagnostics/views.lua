@@ -108,6 +108,8 @@ buffer("motion", style(2, "v.xy == vec2(0.0) ? vec3(0.0) : vec3(0.5 + v.xy * fra
 buffer("nan", style(1, "v.x > 1.5 ? vec3(0.0, 1.0, 1.0) : vec3(v.x, 0.0, v.x)", "magenta NaN, cyan infinite, black finite"),
   "@scene.color", "any(isnan(v)) ? 1.0 : any(isinf(v)) ? 2.0 : 0.0", "Pixels of the lit picture that are NaN (1) or infinite (2).")
 
+require("@builtin::systems.renderDiagnostics.physicsViews")
+
 countingView {
   name = "overdraw", description = "Every fragment rasterised, those that lose the depth test included.",
   legend = "black 0, blue 1, cyan 2, green 3, yellow 4, orange 5-6, red 7-9, white 10 and more",

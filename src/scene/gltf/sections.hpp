@@ -27,5 +27,6 @@ void read_nodes(const Source& source, Scene& scene);
 /// Links the nodes to their parents, and orders those of the chosen glTF scene.
 void read_hierarchy(const Source& source, Scene& scene);
 void read_animations(const Source& source, Scene& scene);
+void read_physics(const Source& source, Scene& scene);
 
 }  // namespace tripod::scene::gltf
