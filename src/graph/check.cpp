@@ -54,9 +54,10 @@ void check_declaration(const Pass& pass, Findings& findings) {
                    slot)});
   }
   if (!is_reachable(pass)) {
-    findings.unreachable.push_back({position_of(pass), pass.kind,
-                                    formatted("pass {} never runs: only the afterLighting phase runs {} passes",
-                                              describe(pass), name_of(pass.kind))});
+    findings.unreachable.push_back(
+        {position_of(pass), pass.kind,
+         formatted("pass {} never runs: only the {} phase runs {} passes", describe(pass),
+                   name_of(only_phase(pass.kind).value_or(pass.phase)), name_of(pass.kind))});
   }
 }
 

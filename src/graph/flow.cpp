@@ -6,6 +6,11 @@ namespace tripod::graph {
 
 bool rasterises(Kind kind) { return kind == Kind::geometry || kind == Kind::draw || kind == Kind::splat; }
 
+std::optional<Phase> only_phase(Kind kind) {
+  if (kind == Kind::lighting) return Phase::lighting;
+  return rasterises(kind) ? std::optional(Phase::after_lighting) : std::nullopt;
+}
+
 Resources reads_of(const Pass& pass) {
   Resources reads;
   for (const auto& [slot, resource] : pass.inputs) reads.insert(resource);

@@ -11,6 +11,8 @@ namespace tripod::graph {
 using Resources = std::set<std::string_view>;
 
 bool rasterises(Kind kind);
+/// The phase that runs passes of a kind, unless all do.
+std::optional<Phase> only_phase(Kind kind);
 
 /// The pass's slots, the depth it tests against, and the outputs that it blends with or covers only in part.
 Resources reads_of(const Pass& pass);

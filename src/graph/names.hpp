@@ -9,10 +9,11 @@
 // How users spell the graph's enumerations, in the order of their values.
 namespace tripod::graph {
 
-inline constexpr auto phase_names = std::to_array<std::string_view>(
-    {"beforeOpaque", "opaque", "afterOpaque", "transparent", "afterLighting", "finish", "afterAntialiasing"});
+inline constexpr auto phase_names =
+    std::to_array<std::string_view>({"beforeOpaque", "lighting", "opaque", "afterOpaque", "transparent",
+                                     "afterLighting", "finish", "afterAntialiasing"});
 inline constexpr auto kind_names =
-    std::to_array<std::string_view>({"fragment", "compute", "geometry", "draw", "splat", "builtin"});
+    std::to_array<std::string_view>({"fragment", "compute", "geometry", "draw", "splat", "lighting", "builtin"});
 inline constexpr auto format_names = std::to_array<std::string_view>({"r32f", "rg32f", "rgba8", "rgba16f", "rgba32f"});
 inline constexpr auto geometry_names =
     std::to_array<std::string_view>({"@geometry.opaque", "@geometry.transparent", "@geometry.all"});

@@ -16,9 +16,19 @@ struct Scene;
 namespace tripod::graph {
 
 /// In frame order. The tone curve, though it is listed under `finish`, comes after them all.
-enum class Phase { before_opaque, opaque, after_opaque, transparent, after_lighting, finish, after_antialiasing };
+enum class Phase {
+  before_opaque,
+  lighting,
+  opaque,
+  after_opaque,
+  transparent,
+  after_lighting,
+  finish,
+  after_antialiasing
+};
 
-enum class Kind { fragment, compute, geometry, draw, splat, builtin };
+/// A `lighting` pass has no dispatch of its own: it is compiled into the scene's shading.
+enum class Kind { fragment, compute, geometry, draw, splat, lighting, builtin };
 
 enum class Format { r32f, rg32f, rgba8, rgba16f, rgba32f };
 
@@ -93,6 +103,9 @@ struct Pass {
   bool report_overlaps = false;
 
   std::array<float, 3> sun_filter{1, 1, 1};  ///< Multiplies the directional lights, in a frame that runs the pass.
+
+  bool traces_rays = false;
+  std::string unsettled;  ///< If not empty, why what the pass gives will still change in a still scene.
 
   std::uint32_t debug_channel = 0;  ///< If not 0, the pass runs only when that view is selected.
   bool post_processing = false;

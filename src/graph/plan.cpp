@@ -14,10 +14,19 @@ Pass builtin_pass(std::string_view name, Phase phase) {
   return {.name = std::string(name), .kind = Kind::builtin, .phase = phase};
 }
 
+/// The buffers are drawn before the scene's colour only if that depends on them.
+Phase buffers_phase(const std::vector<Pass>& queue) {
+  const auto needs_them = [](const Pass& pass) {
+    const auto reads = [read = reads_of(pass)](std::string_view buffer) { return read.contains(buffer); };
+    return pass.phase == Phase::lighting && std::ranges::any_of(buffer_resources, reads);
+  };
+  return std::ranges::any_of(queue, needs_them) ? Phase::lighting : Phase::opaque;
+}
+
 void add_builtins(std::vector<Pass>& queue, bool with_finish) {
   const std::string color(resource::color);
   queue.emplace_back(builtin_pass(builtin::opaque, Phase::opaque)).outputs = {color};
-  queue.emplace_back(builtin_pass(builtin::buffers, Phase::opaque))
+  queue.emplace_back(builtin_pass(builtin::buffers, buffers_phase(queue)))
       .outputs.assign(buffer_resources.begin(), buffer_resources.end());
   Pass& transparent = queue.emplace_back(builtin_pass(builtin::transparent, Phase::transparent));
   transparent.inputs = {{"color", color}};
@@ -26,7 +35,7 @@ void add_builtins(std::vector<Pass>& queue, bool with_finish) {
 }
 
 auto run_position(const Pass& pass) {
-  int rank = rasterises(pass.kind) ? 1 : 2;
+  int rank = rasterises(pass.kind) ? 1 : pass.kind == Kind::lighting ? 3 : 2;
   if (pass.kind == Kind::builtin) rank = pass.phase >= Phase::finish ? 3 : 0;
   const bool tone_curve = pass.kind == Kind::builtin && pass.name == builtin::finish;
   return std::tuple(tone_curve, pass.phase, rank, pass.order);
@@ -80,7 +89,7 @@ bool Selection::admits(const Pass& pass) const {
 bool is_reachable(const Pass& pass) {
   // The scene's own splats that lie behind its transparent surfaces are drawn before those.
   if (pass.kind == Kind::splat && !pass.shapes && pass.geometry == GeometrySet::transparent) return true;
-  return !rasterises(pass.kind) || pass.phase == Phase::after_lighting;
+  return pass.phase == only_phase(pass.kind).value_or(pass.phase);
 }
 
 Frame plan(Frame declared, const Selection& selection) {

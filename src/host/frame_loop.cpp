@@ -168,6 +168,9 @@ void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   for (const std::string& message : graph::check(moment.declared, stage_.selection()).messages()) warn(message);
   graph::Frame planned = graph::plan(moment.declared, stage_.selection());
   has_history_ = stage_.temporal_effects().any() || graph::has_history(planned);
+  unsettled_.clear();
+  for (const graph::Pass& pass : planned.queue)
+    if (!pass.unsettled.empty()) unsettled_ = pass.unsettled;
   const std::set<std::string> names = capture_names(moment);
   if (names.empty() && !has_history_ && !renders_every_frame()) {
     if (takes_requests() || wants(frame + 1)) source_->pass_over(moment);
@@ -232,7 +235,7 @@ void FrameLoop::take_pictures(std::uint32_t frame, const std::set<std::string>& 
 void FrameLoop::warn_if_unsettled(std::uint32_t frame, const render::FrameResult& result) {
   if (!may_warn_unsettled_) return;
   const double stops_to_go = result.exposure ? std::abs(result.exposure->wanted - result.exposure->stops) : 0;
-  std::string cause;
+  std::string cause = unsettled_;
   if (stage_.temporal_effects().antialiasing && frame + 1 < settled_history)
     cause = formatted("TAA has {} of its {} samples", frame + 1, render::history_frames);
   if (stops_to_go > settled_stops) cause = formatted("the exposure has {:.2g} stops to go", stops_to_go);

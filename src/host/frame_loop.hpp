@@ -108,6 +108,7 @@ class FrameLoop {
   bool has_history_ = false;
   bool saw_something_ = false;
   bool may_warn_unsettled_;
+  std::string unsettled_;  ///< Why, if a pass of this frame says that it has not settled.
 };
 
 }  // namespace tripod::host

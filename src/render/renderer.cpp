@@ -9,6 +9,7 @@
 #include "base/portable_math.hpp"
 #include "graph/schedule.hpp"
 #include "render/passes/frame_info.hpp"
+#include "render/passes/lighting_chain.hpp"
 #include "render/temporal/passes.hpp"
 
 namespace tripod::render {
@@ -24,7 +25,8 @@ bool writes(const graph::Pass& pass, std::string_view name) {
 }
 
 bool touches(const graph::Pass& pass, std::string_view name) {
-  return std::ranges::contains(pass.inputs | std::views::values, name) || writes(pass, name);
+  return std::ranges::contains(pass.inputs | std::views::values, name) ||
+         (pass.kind != graph::Kind::lighting && writes(pass, name));
 }
 
 bool has_builtin(const graph::Frame& frame, std::string_view name) {
@@ -189,6 +191,7 @@ class Renderer::FrameRun {
   }
 
   void run_pass(const graph::Pass& pass) {
+    if (pass.kind == graph::Kind::lighting) return lighting_passes_.push_back(&pass);
     r_.commands_.label(pass.name);
     if (pass.phase == graph::Phase::after_antialiasing && light_ != resource::color) adopt_antialiased();
     if (const auto pixels = r_.passes_.run(pass, pass.debug_channel == 0 ? context_ : view_context_))
@@ -225,13 +228,23 @@ class Renderer::FrameRun {
     }
   }
 
+  /// Once a frame, as late as can be: their inputs are then as the shading will find them.
+  void bind_lighting() {
+    if (lighting_passes_.empty()) return;
+    lighting_ = r_.passes_.bind_lighting(std::exchange(lighting_passes_, {}), context_);
+    shot_.lighting = &lighting_;
+    r_.commands_.barrier();
+  }
+
   void draw_solids() {
+    bind_lighting();
     r_.supersampler_.draw(
         shot_, request_.samples, r_.targets_.overwrite(resource::color),
         [&](const Shot& shot, const glsl::Image& image) { r_.shading_.draw_solids(scene_, shot, image); });
   }
 
   void draw_color() {
+    bind_lighting();
     const glsl::Image color = color_is_used_ ? r_.targets_.overwrite(resource::color) : glsl::Image();
     r_.supersampler_.draw(shot_, request_.samples, color, [&](const Shot& shot, const glsl::Image& image) {
       const std::vector<Destination> to = color_is_used_ ? std::vector{Destination{image}} : finals_;
@@ -268,6 +281,8 @@ class Renderer::FrameRun {
   PassContext context_;
   PassContext view_context_;            ///< Views sample the pixel's centre, whatever the antialiasing.
   std::string light_{resource::color};  ///< The resource that the finish reads.
+  std::vector<const graph::Pass*> lighting_passes_;
+  LightingChain lighting_;
   FrameResult result_;
   std::vector<glsl::Image> images_;  ///< One per output.
   std::vector<Destination> finals_;

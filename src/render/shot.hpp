@@ -10,6 +10,8 @@
 
 namespace tripod::render {
 
+struct LightingChain;
+
 /// One picture to be taken.
 struct Shot {
   glm::ivec2 size{};
@@ -17,6 +19,7 @@ struct Shot {
   scene::Viewpoint previous_view;
   glm::dvec2 jitter{0};  ///< Shifts the picture by this many pixels; motion vectors do not see it.
   Look look;
+  const LightingChain* lighting = nullptr;  ///< The features' say in the indirect light, if they have any.
 };
 
 /// Pixels per unit of Viewpoint::half_height, right and down.

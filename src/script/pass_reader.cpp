@@ -13,7 +13,7 @@ namespace {
 
 using graph::Kind;
 
-constexpr auto scripted_kinds = std::span(graph::kind_names).first<5>();
+constexpr auto scripted_kinds = std::span(graph::kind_names).first<6>();
 
 /// The words of GLSL, and of Tripod's own declarations, that someone might choose as a name.
 constexpr std::string_view reserved_words =
@@ -94,6 +94,8 @@ Fields PassReader::fields() {
       {"cullBackfaces", &pass_.cull_backfaces},
       {"reportOverlaps", &pass_.report_overlaps},
       {"sunFilter", [this](Value value) { std::ranges::copy(value.numbers(3), pass_.sun_filter.begin()); }},
+      {"traceRays", &pass_.traces_rays},
+      {"unsettled", &pass_.unsettled},
       {"debugChannel", [this](Value id) { pass_.debug_channel = id.integer(0, int(registry_.views().size()) - 1); }},
       {"postProcessing", &pass_.post_processing},
       {"atmospherics", &pass_.atmospherics},
@@ -108,6 +110,7 @@ void PassReader::apply_defaults(const Value& table) {
     const bool own_depth = pass_.kind == Kind::geometry && pass_.debug_channel != 0;
     if (graph::rasterises(pass_.kind) && !own_depth) pass_.depth = graph::DepthTest::scene;
   }
+  if (table["phase"].is_nil() && pass_.kind == Kind::lighting) pass_.phase = graph::Phase::lighting;
   if (table["blend"].is_nil() && pass_.kind == Kind::splat) pass_.blend = graph::Blend::alpha;
 }
 
@@ -116,6 +119,8 @@ void PassReader::read_program(const Value& table) {
   const std::string_view wanted = rasterises ? "material" : "program";
   const std::string_view other = rasterises ? "program" : "material";
   if (!table[other].is_nil()) fail("a {} pass takes a {}, not a {}", name_of(pass_.kind), wanted, other);
+  if (pass_.traces_rays && (pass_.kind == Kind::draw || pass_.kind == Kind::splat))
+    fail("a {} pass cannot trace rays: it sees its own shapes, not the scene", name_of(pass_.kind));
   const Value code = table[wanted];
   if (code.is_nil() && (pass_.kind == Kind::draw || pass_.kind == Kind::splat)) {
     pass_.program = vertex_color_material();
@@ -142,6 +147,8 @@ void PassReader::read_outputs(const Value& table) {
   if (const Value more = table["outputs"]; !more.is_nil()) with_context("outputs", [&] { more.each_item(add); });
   if (pass_.kind == Kind::compute && !pass_.outputs.empty())
     fail("a compute pass has no output: it writes through storage = {{ slot = target }}");
+  if (pass_.kind == Kind::lighting && (!pass_.outputs.empty() || !pass_.storage.empty() || pass_.debug_channel != 0))
+    fail("a lighting pass has no output, storage or debugChannel: it changes how the scene is lit");
   const std::string color(graph::resource::color);
   if (pass_.outputs.empty() && pass_.kind != Kind::compute) pass_.outputs = {color};
   // A view draws its own picture, and leaves `final` as it would be without it.

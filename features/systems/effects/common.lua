@@ -73,6 +73,8 @@ end
 local prelude = [[
   float unit(float x) { return clamp(x, 0.0, 1.0); }
   float peak(vec3 c) { return max(c.r, max(c.g, c.b)); }
+  // To the nearest, for |v| < 2^22, and far quicker than ivec2(v) on the software device.
+  ivec2 whole(vec2 v) { precise vec2 shifted = v + 12582912.0; return floatBitsToInt(shifted) - 0x4b400000; }
   vec4 at(sampler2D image, ivec2 pixel) { return texelFetch(image, pixel, 0); }
   // A broken pixel stays one pixel: it is not spread over its neighbours.
   vec4 finite(vec4 c) { return dot(abs(c), vec4(1.0)) < 1e30 ? c : vec4(0.0); }

@@ -29,10 +29,14 @@ void Bindings::add_value(const std::string& name, const std::vector<float>& valu
 }
 
 std::string Bindings::code_with(const graph::Program& program) const {
+  return formatted("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n{}", declarations_, assignments_,
+                   located(program));
+}
+
+std::string located(const graph::Program& program) {
   std::string file = program.file;
   std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-  return formatted("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n#line {} \"{}\"\n{}\n", declarations_,
-                   assignments_, program.line, file, program.source);
+  return formatted("#line {} \"{}\"\n{}\n", program.line, file, program.source);
 }
 
 bool mentions(const graph::Program& program, std::string_view name) { return words_of(program.source).contains(name); }

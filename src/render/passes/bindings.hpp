@@ -15,7 +15,7 @@ class Bindings {
   void add_image(std::string_view type, const std::string& name, const glsl::Image& image);
   void add_value(const std::string& name, const std::vector<float>& value);
 
-  /// Then the program, placed so that the compiler's messages name its own file and lines.
+  /// Then the program.
   std::string code_with(const graph::Program& program) const;
 
   std::vector<glsl::Image> images;
@@ -24,6 +24,9 @@ class Bindings {
  private:
   std::string declarations_, assignments_;
 };
+
+/// The source, placed so that the compiler's messages name its own file and lines.
+std::string located(const graph::Program& program);
 
 /// Whether `name` stands in the program as a whole word.
 bool mentions(const graph::Program& program, std::string_view name);

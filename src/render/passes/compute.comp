@@ -7,3 +7,5 @@ void main() {
   start();
   FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) compute(to_grid(index, P.window.size.x));
 }
+
+#include "render/trace/rays.glsl"

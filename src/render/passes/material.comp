@@ -148,3 +148,5 @@ void main() {
     if (all(lessThan(pixel, P.window.size))) run_pixel(P.window.origin + pixel, span_at(pixel));
   }
 }
+
+#include "render/trace/rays.glsl"

@@ -43,6 +43,7 @@ struct PassParameters {
   ConstLongs brdf_table;
   Images slots;
   ConstFloats values;  ///< The pass's parameters, end to end.
+  uint64_t tracing;    ///< The address of a Tracing.
   Longs counters;
   Uints overlaps;   ///< Per node.
   uint64_t splats;  ///< A SplatPass.

@@ -5,7 +5,9 @@
 
 #include "base/error.hpp"
 #include "render/passes/bindings.hpp"
+#include "render/passes/lighting_chain.hpp"
 #include "render/splat/painter.hpp"
+#include "render/trace/tracer.hpp"
 
 namespace tripod::render {
 namespace {
@@ -187,6 +189,23 @@ KernelSource PassRunner::bind(const graph::Pass& pass, glsl::PassParameters& par
           .user_code = bindings.code_with(*pass.program)};
 }
 
+void PassRunner::bind_rays(const PassContext& context, KernelSource& source, glsl::PassParameters& parameters) {
+  if (!tracer_) tracer_ = std::make_shared<Tracer>(commands_);
+  source.defines["TRACING"] = 1;
+  parameters.tracing = tracer_->prepare(context.scene, context.shot);
+  parameters.world = context.scene.world();
+}
+
+LightingChain PassRunner::bind_lighting(std::span<const graph::Pass* const> passes, const PassContext& context) {
+  const graph::Pass chain = chain_lighting(passes);
+  glsl::PassParameters parameters{.frame = context.frame};
+  KernelSource source = bind(chain, parameters);
+  source.defines["LIGHTING"] = 1;
+  bind_surroundings(*chain.program, context, source, parameters);
+  if (chain.traces_rays) bind_rays(context, source, parameters);
+  return {std::move(source), commands_.stage(std::vector{parameters})};
+}
+
 const DeviceScene& PassRunner::shapes_of(const graph::Pass& pass) {
   if (!shapes_.contains(pass.shapes)) {
     shapes_.try_emplace(pass.shapes, kernels_, pack_scene(*pass.shapes)).first->second.pose(*pass.shapes);
@@ -255,6 +274,7 @@ std::optional<std::uint64_t> PassRunner::dispatch(const graph::Pass& pass, const
   KernelSource source = bind(pass, parameters);
   bind_surroundings(*pass.program, context, source, parameters);
   if (pass.kind == Kind::splat) return run_splats(pass, context, source, parameters);
+  if (pass.traces_rays) bind_rays(context, source, parameters);
   if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);
   parameters.window.size = parameters.outputs[0].size;
   source.file = pass.kind == Kind::fragment ? "passes/fragment.comp" : "passes/compute.comp";

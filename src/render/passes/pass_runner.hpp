@@ -9,6 +9,8 @@ namespace tripod::render {
 
 class SplatPainter;
 
+class Tracer;
+
 /// What a frame's passes draw from.
 struct PassContext {
   const DeviceScene& scene;
@@ -30,6 +32,9 @@ class PassRunner {
 
   /// The pixels that the scene's splats touch.
   std::uint64_t splat_coverage(const PassContext& context);
+
+  /// Binds lighting passes, for the shading that follows in this frame.
+  LightingChain bind_lighting(std::span<const graph::Pass* const> passes, const PassContext& context);
 
   /// A resource to read, cleared first if nothing has been written to it.
   glsl::Image read(std::string_view name);
@@ -57,6 +62,7 @@ class PassRunner {
   std::uint64_t add_tally(Tally tally);
   glsl::Image read_before(const graph::Pass& pass, const std::string& name, std::size_t slot);
   KernelSource bind(const graph::Pass& pass, glsl::PassParameters& parameters);
+  void bind_rays(const PassContext& context, KernelSource& source, glsl::PassParameters& parameters);
   void run_builtin(const std::string& code, glsl::PassParameters parameters, const glsl::Image& target);
   std::optional<std::uint64_t> dispatch(const graph::Pass& pass, const PassContext& context);
   std::uint64_t measure_range(const glsl::Image& values);
@@ -73,6 +79,7 @@ class PassRunner {
   std::shared_ptr<SplatPainter> splats_;
   std::vector<gpu::Buffer> snapshots_;
   gpu::Buffer range_;
+  std::shared_ptr<Tracer> tracer_;  ///< Made when a pass first traces rays.
   std::vector<Tally> tallies_;
   std::size_t tallies_used_ = 0;
   std::map<std::shared_ptr<const scene::Scene>, DeviceScene> shapes_;

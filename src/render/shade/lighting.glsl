@@ -3,6 +3,7 @@
 #include "render/shade/brdf.glsl"
 #include "render/shade/environment.glsl"
 #include "render/shade/iridescence.glsl"
+#include "render/shade/punctual.glsl"
 #include "render/shade/transmission.glsl"
 
 /// A point light on a perfect mirror would be an infinitely small, infinitely bright highlight.
@@ -50,6 +51,8 @@ struct Incoming {
   vec3 sheen;
   vec3 clearcoat;
 };
+
+#include "render/shade/indirect.glsl"
 
 /// Stacks the lobes as glTF layers them. `metal` and `dielectric` are the reflectances of the two kinds of base.
 vec3 combine(Surface s, Base b, Incoming light, vec3 metal, vec3 dielectric) {
@@ -117,6 +120,9 @@ vec4 light_by_environment(Surface s, Base b, uint fragment) {
 #if CLEARCOAT
   light.clearcoat = reflected_radiance(s.view, s.clearcoat_normal, s.clearcoat_roughness) * s.occlusion;
 #endif
+#ifdef LIGHTING
+  apply_lighting_passes(s, b, light);
+#endif
   vec3 metal = (s.base_color.rgb * b.integrals.x + b.integrals.y) * b.metal_gain;
   vec3 dielectric = (b.f0 * b.integrals.x + b.f90 * b.integrals.y) * b.dielectric_gain;
   vec4 color = vec4(combine(s, b, light, metal, dielectric), 1);
@@ -175,17 +181,9 @@ vec3 respond(Surface s, Base b, vec3 l) {
   return combine(s, b, light, f_schlick(s.base_color.rgb, 1.0, vh) * b.metal_gain, f_schlick(b.f0, b.f90, vh) * b.dielectric_gain);
 }
 
-/// KHR_lights_punctual's falloff with distance and angle.
 vec3 light_by(Light light, Surface s, Base b) {
-  vec3 l = -light.direction;
-  float falloff = 1.0;
-  if (light.directional == 0) {
-    vec3 to_light = light.position - s.from_eye;
-    float distance_squared = max(dot(to_light, to_light), 1e-20);
-    l = to_light * inversesqrt(distance_squared);
-    falloff = saturate(1.0 - square(distance_squared * light.inverse_range_squared)) / distance_squared *
-              square(saturate(dot(light.direction, -l) * light.cone_scale + light.cone_offset));
-  }
+  vec3 l;
+  float falloff = light_falloff(light, s.from_eye, l);
   if (falloff == 0.0) return vec3(0);
   return light.color * falloff * respond(s, b, l);
 }

@@ -32,5 +32,10 @@ void shade(uint fragment) {
 }
 
 void main() {
+#ifdef LIGHTING
+  start();
+#endif
   FOR_EACH_ITEM(fragment, P.fragments.count) shade(fragment);
 }
+
+#include "render/passes/lighting.glsl"

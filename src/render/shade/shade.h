@@ -52,6 +52,7 @@ struct ShadeParameters {
   Environment environment;
   Finish finish;
   ConstLongs brdf_table;
+  uint64_t lighting;  ///< The address of the lighting passes' PassParameters.
   Lights lights;
   Longs values;  ///< Two per fragment: its premultiplied colour.
   /// What transmissive surfaces see: the rest of the scene at halving sizes. While there are no levels such surfaces

@@ -2,7 +2,8 @@
 
 #include <algorithm>
 
-#include "base/portable_math.hpp"
+#include "render/passes/lighting_chain.hpp"
+#include "render/shade/lights.hpp"
 
 namespace tripod::render {
 namespace {
@@ -19,23 +20,12 @@ KernelSource shade_kernel(const Features& features, const Look& look) {
   return source;
 }
 
-std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& shot) {
-  std::vector<glsl::Light> lights;
-  for (const auto& [light, position, direction] : scene.lights()) {
-    const bool directional = light.kind == scene::Light::Kind::directional;
-    if (directional && !shot.look.sun) continue;
-    const double outer = portable::cos(light.outer_cone);
-    const double cone_scale =
-        light.kind == scene::Light::Kind::spot ? 1 / std::max(portable::cos(light.inner_cone) - outer, 1e-3) : 0;
-    lights.push_back({.position = position - shot.view.eye,
-                      .inverse_range_squared = light.range > 0 ? 1 / (light.range * light.range) : 0,
-                      .direction = glm::length(direction) > 0 ? glm::normalize(direction) : glm::dvec3(0, 0, -1),
-                      .cone_scale = static_cast<float>(cone_scale),
-                      .color = light.color * light.intensity * (directional ? shot.look.sun_filter : glm::vec3(1)),
-                      .cone_offset = static_cast<float>(cone_scale > 0 ? -outer * cone_scale : 1),
-                      .directional = directional});
-  }
-  return lights;
+KernelSource shade_kernel(const Features& features, const Shot& shot) {
+  KernelSource source = shade_kernel(features, shot.look);
+  if (!shot.lighting) return source;
+  source.defines.insert_range(shot.lighting->source.defines);
+  source.user_code = shot.lighting->source.user_code;
+  return source;
 }
 
 }  // namespace
@@ -85,11 +75,12 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
                                          .environment = sky,
                                          .finish = finish_of(shot.look),
                                          .brdf_table = brdf_table,
+                                         .lighting = shot.lighting ? shot.lighting->parameters : 0,
                                          .lights = commands_.stage(lights),
                                          .values = values_.address,
                                          .light_count = static_cast<std::uint32_t>(lights.size())};
   if (std::exchange(shaded_serial_, visible.serial) != visible.serial) {
-    kernels_.run(shade_kernel(scene.features(), shot.look), parameters, visible.fragments.count);
+    kernels_.run(shade_kernel(scene.features(), shot), parameters, visible.fragments.count);
     commands_.barrier();
     counters_["fragments_shaded"] += visible.fragment_count;
     counters_["pixels_shaded"] += visible.covered_pixels;
@@ -152,7 +143,7 @@ std::uint64_t Shading::draw(const DeviceScene& scene, const Shot& shot, std::spa
       commands_.label("scene.transmission");
       shaded.backdrop = commands_.stage(backdrop);
       shaded.backdrop_levels = backdrop.size();
-      kernels_.run(shade_kernel(scene.features(), shot.look), shaded, shaded.fragments.count);
+      kernels_.run(shade_kernel(scene.features(), shot), shaded, shaded.fragments.count);
       commands_.barrier();
     }
     commands_.label("scene.resolve");
