@@ -7,6 +7,7 @@
 #include "base/parallel.hpp"
 #include "host/camera_rig.hpp"
 #include "host/instruments.hpp"
+#include "host/simulation.hpp"
 
 namespace tripod::host {
 namespace {
@@ -62,10 +63,11 @@ void BatchLanes::aim(render::FrameRequest& request, const CameraSettings& camera
     const std::scoped_lock lock(scripts_mutex_);
     request = plan(stage_.restage(moment_, camera));
   }
-  request.shot.view = place_camera(camera, stage_.scene(), stage_.bounds(), settings_.size, moment_.time);
-  request.shot.previous_view = moment_.frame == 0
-                                   ? request.shot.view
-                                   : place_camera(camera, scene_before_, stage_.bounds(), settings_.size, time_before_);
+  request.shot.view =
+      place_camera(camera, stage_.scene(), framing_of(stage_), stage_.bounds(), settings_.size, moment_.time);
+  request.shot.previous_view = moment_.frame == 0 ? request.shot.view
+                                                  : place_camera(camera, scene_before_, framing_of(stage_),
+                                                                 stage_.bounds(), settings_.size, time_before_);
 }
 
 void BatchLanes::run_lane(render::Renderer& renderer, std::span<const Options> cameras, Batch& batch,

@@ -103,12 +103,12 @@ scene::Viewpoint from_options(const CameraSettings& settings, const scene::Bound
 
 }  // namespace
 
-scene::Viewpoint place_camera(const CameraSettings& settings, const scene::Scene& posed, const scene::Bounds& bounds,
-                              const glm::ivec2& size, double time) {
-  const glm::dvec3 target = settings.target.value_or(bounds.center());
+scene::Viewpoint place_camera(const CameraSettings& settings, const scene::Scene& posed, const scene::Bounds& framed,
+                              const scene::Bounds& bounds, const glm::ivec2& size, double time) {
+  const glm::dvec3 target = settings.target.value_or(framed.center());
   scene::Viewpoint view = settings.from_file
                               ? with_context("--camera", [&] { return from_file(posed, *settings.from_file); })
-                              : from_options(settings, bounds, target, size);
+                              : from_options(settings, framed, target, size);
   if (const double angle = settings.turntable * time; angle != 0) {
     view.eye = target + turn_about_y(angle) * (view.eye - target);
     view.axes = turn_about_y(angle) * view.axes;

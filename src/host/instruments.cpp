@@ -5,6 +5,7 @@
 
 #include "base/file.hpp"
 #include "host/output_paths.hpp"
+#include "host/simulation.hpp"
 
 namespace tripod::host {
 namespace {
@@ -49,11 +50,13 @@ void Instruments::record(const Moment& moment, const render::FrameResult& result
   report.overlaps = overlaps_of(result, stage_.scene());
   if (result.exposure) report.exposure = result.exposure->stops;
   if (time_passes_) profile_.add_frame(result.timings);
+  render::Counters counted = result.counters;
+  if (Simulation* simulation = stage_.simulation()) counted.merge(simulation->take_counters());
   const TraceRow row{.frame = moment.frame,
                      .time = moment.time,
                      .camera = report.camera,
                      .exposure = report.exposure,
-                     .counters = ledger_.add_frame(result.counters),
+                     .counters = ledger_.add_frame(counted),
                      .timed = time_passes_,
                      .wall_ms = wall_ms,
                      .timings = time_passes_ ? result.timings : std::vector<gpu::Timing>()};
@@ -65,6 +68,11 @@ void Instruments::finish(Report& report) {
   if (!settings_.recording.empty()) {
     const std::string text = sim::format_recording(stage_.steering().recording());
     write_file(settings_.recording, std::as_bytes(std::span(text)));
+  }
+  if (Simulation* simulation = stage_.simulation()) {
+    count(simulation->take_counters());
+    report.physics = simulation->report(stage_.scene(), stage_.drew_colliders());
+    if (const auto& mismatches = report.physics->mismatches) count({{"collider_mismatches", mismatches->size()}});
   }
   report.timings = profile_.summary();
   ledger_.close(settings_.assertions, report);

@@ -44,13 +44,26 @@ constexpr BuiltIn window_counters[] = {
     {"queue_idle_waits", host, "Times that the frame loop waited for the whole queue to drain."},
 };
 
+constexpr BuiltIn physics_counters[] = {
+    {"physics_bodies", host, "Dynamic and kinematic bodies."},
+    {"physics_colliders", host, "Colliders, sensors included."},
+    {"physics_steps", host, "Steps of the simulation, of which a frame has several."},
+    {"physics_contacts", host, "Points of contact, summed over those steps."},
+    {"sensor_events", host, "Times that something entered or left a sensor."},
+    {"walk_blocked_frames", host, "Frames in which a walk covered under a tenth of its way."},
+    {"collider_mismatches", host, "Nodes whose collider and mesh disagree, if a view draws the colliders."},
+};
+
+/// Their totals are the most of any frame.
+constexpr std::string_view peak_counters[] = {"target_bytes", "physics_bodies", "physics_colliders"};
+
 /// A report lists only those that were taken, but any may be asserted on.
 constexpr std::string_view fallback_names[] = {
-    "clamped_values",     "flat_normals",          "generated_tangents",  "ignored_channels", "ignored_instances",
-    "implied_scenes",     "incomplete_primitives", "letter_case_matches", "misplaced_roots",  "missing_images",
-    "missing_uv_sets",    "non_finite_attributes", "non_finite_splats",   "repaired_normals", "repaired_tangents",
-    "skipped_primitives", "sourceless_textures",   "unknown_extensions",  "unknown_values",   "unused_skins",
-    "unweighted_vertices"};
+    "clamped_values",      "flat_normals",          "generated_tangents",  "ignored_channels", "ignored_instances",
+    "implied_scenes",      "incomplete_primitives", "letter_case_matches", "misplaced_roots",  "missing_images",
+    "missing_uv_sets",     "non_finite_attributes", "non_finite_splats",   "repaired_normals", "repaired_tangents",
+    "skipped_primitives",  "sourceless_textures",   "unknown_extensions",  "unknown_values",   "unused_skins",
+    "unweighted_vertices", "ignored_physics",       "ignored_joint_parts"};
 
 }  // namespace
 
@@ -58,6 +71,10 @@ Ledger::Ledger(const Stage& stage, bool has_device, bool has_window) : has_devic
   for (const auto& [name, source, description] : frame_counters) add(name, source, description);
   if (has_window) {
     for (const auto& [name, source, description] : window_counters) add(name, source, description);
+  }
+  if (stage.simulation()) {
+    for (const auto& [name, source, description] : physics_counters) add(name, source, description);
+    blank_frame_["collider_mismatches"] = totals_["collider_mismatches"] = std::nullopt;
   }
   if (!stage.selection().wants(0)) blank_frame_["nan_pixels"] = totals_["nan_pixels"] = std::nullopt;
   std::uint64_t fallbacks = 0;
@@ -91,7 +108,7 @@ CounterValues Ledger::add_frame(const render::Counters& counted) {
     if (!info_.contains(name)) add(name, device, "");
     values[name] = value;
     const std::uint64_t so_far = totals_[name].value_or(0);
-    totals_[name] = name == "target_bytes" ? std::max(so_far, value) : so_far + value;
+    totals_[name] = std::ranges::contains(peak_counters, name) ? std::max(so_far, value) : so_far + value;
   }
   return values;
 }

@@ -129,7 +129,7 @@ void Simulation::note_progress(std::uint32_t frame, double asked, double seconds
   if (!stuck_ && blocked_seconds_ >= stuck_seconds) stuck_ = blocked_since_;
 }
 
-std::map<std::string, std::uint64_t> Simulation::take_counters() {
+render::Counters Simulation::take_counters() {
   const sim::physics::WorldCounts now = world_.counts(), before = std::exchange(counted_, now);
   return {{"physics_bodies", now.bodies},
           {"physics_colliders", now.colliders},

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "host/settings.hpp"
-#include "scene/bounds.hpp"
+#include "host/stage.hpp"
 #include "sim/physics/world.hpp"
 
 namespace tripod::host {
@@ -29,7 +28,7 @@ class Simulation {
   void retrace(const Simulation& other, std::uint32_t frame, double seconds);
 
   /// What has been counted since the last call.
-  std::map<std::string, std::uint64_t> take_counters();
+  render::Counters take_counters();
   PhysicsReport report(const scene::Scene& posed, bool with_mismatches) const;
   /// Of a walk that got stuck, or fell off.
   std::vector<std::string> warnings(const scene::Scene& posed) const;
@@ -62,5 +61,10 @@ class Simulation {
   double blocked_seconds_ = 0;
   std::uint64_t blocked_frames_ = 0;
 };
+
+/// What the stage's automatic camera takes in.
+inline const scene::Bounds& framing_of(const Stage& stage) {
+  return stage.simulation() ? stage.simulation()->framing() : stage.bounds();
+}
 
 }  // namespace tripod::host

@@ -8,6 +8,7 @@
 #include "base/portable_math.hpp"
 #include "host/arrangement.hpp"
 #include "host/camera_rig.hpp"
+#include "host/simulation.hpp"
 #include "render/splat/passes.hpp"
 #include "scene/animation.hpp"
 #include "scene/splats.hpp"
@@ -52,6 +53,14 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
     apply_moves(*posed_, request.moves);
     bounds_ = scene::scene_bounds(*posed_, animations_);
   }
+  if (model_->scene.physics || settings_.collide == Collide::meshes) start_simulation();
+}
+
+void Stage::start_simulation() {
+  if (!posed_) posed_ = model_->scene;
+  scene::animate(*posed_, animations_, 0);
+  simulation_ = std::make_shared<Simulation>(*posed_, animations_, settings_, bounds_);
+  if (scripts_) scripts_->attach(simulation_->world());
 }
 
 void Stage::load(const Request& request, Resources& resources) {
@@ -99,6 +108,7 @@ script::Runtime& Stage::scripts() {
   if (!scripts_) {
     scripts_.emplace(script::Options{
         .deadline = deadline_, .asset_root = settings_.load.asset_root, .allow_missing = settings_.load.allow_missing});
+    if (simulation_) scripts_->attach(simulation_->world());
   }
   return *scripts_;
 }
@@ -143,9 +153,14 @@ Moment Stage::restage(Moment moment) {
 
 Moment Stage::catch_up(const Stage& old, const Moment& reached) {
   if (old.steering_.moves()) steering_ = old.steering_;
-  for (std::uint32_t frame = 0; scripted() && frame < reached.frame; ++frame)
-    play(frame, frame * (settings_.step > 0 ? settings_.step : reached.time / reached.frame));
-  return restage(play(reached.frame, reached.time));
+  const auto replay = [&](std::uint32_t frame, double time) {
+    Moment moment = play(frame, time);
+    if (simulation_ && old.simulation_) simulation_->retrace(*old.simulation_, frame, frame == 0 ? 0 : moment.step);
+    return moment;
+  };
+  for (std::uint32_t frame = 0; (scripted() || simulation_) && frame < reached.frame; ++frame)
+    replay(frame, frame * (settings_.step > 0 ? settings_.step : reached.time / reached.frame));
+  return restage(replay(reached.frame, reached.time));
 }
 
 Moment Stage::play(std::uint32_t frame, double time) {
@@ -157,13 +172,20 @@ Moment Stage::play(std::uint32_t frame, double time) {
     moment.scene_changed |= changes.nodes || changes.materials || changes.lights;
     if (changes.camera) move_camera(*changes.camera);
   }
+  if (simulation_) {
+    moment.scene_changed |= simulation_->step(*posed_, frame == 0 ? 0 : step);
+    static_cast<scene::Box&>(bounds_) = simulation_->extent();
+  }
   return moment;
 }
 
 void Stage::compose(Moment& moment, double seconds_steered) {
   moment.declared = {};
-  moment.view = place_camera(camera_, scene(), bounds_, settings_.size, moment.time);
-  if (steering_.steer(moment.view, seconds_steered) && !camera_.from_file) scene::fit_clipping(moment.view, bounds_);
+  moment.view = place_camera(camera_, scene(), framing_of(*this), bounds_, settings_.size, moment.time);
+  const bool steered = steering_.steer(moment.view, seconds_steered);
+  if (simulation_ && steering_.moves() && settings_.collide != Collide::none)
+    moment.view.eye = simulation_->walk(moment.frame, moment.view.eye, seconds_steered);
+  if (steered && !camera_.from_file) scene::fit_clipping(moment.view, bounds_);
   if (scripts_) {
     moment.declared = scripts_->declare({.frame = moment.frame,
                                          .time = moment.time,

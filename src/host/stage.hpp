@@ -9,6 +9,8 @@
 
 namespace tripod::host {
 
+class Simulation;
+
 using Deadline = std::chrono::steady_clock::time_point;
 
 /// The moment at which the request's --timeout runs out, if it starts now.
@@ -45,13 +47,17 @@ class Stage {
   script::Runtime& scripts();
   bool has_scripts() const { return scripts_.has_value(); }
   const Steering& steering() const { return steering_; }
+  /// Null if nothing collides.
+  Simulation* simulation() const { return simulation_.get(); }
+  /// Whether a view or a script has asked for the colliders, to draw them.
+  bool drew_colliders() const { return scripts_ && scripts_->drew_colliders(); }
   /// The built-in effects that are on: none, unless `final` is wanted.
   render::TemporalEffects temporal_effects() const;
   /// Every file that the picture is made from.
   std::vector<std::filesystem::path> files() const;
 
   /// Whether step() must see every frame, in order. If not, any frame can be jumped to.
-  bool stateful() const { return scripted() || steering_.moves(); }
+  bool stateful() const { return scripted() || simulation_ || steering_.moves(); }
   /// Whether users' scripts run in each frame.
   bool scripted() const { return scripts_ && scripts_->stateful(); }
   Moment step(std::uint32_t frame, double time);
@@ -71,6 +77,7 @@ class Stage {
  private:
   void load(const Request& request, Resources& resources);
   void select_views(const Settings& settings);
+  void start_simulation();
   Moment play(std::uint32_t frame, double time);
   void compose(Moment& moment, double seconds_steered);
   void move_camera(const script::CameraMove& move);
@@ -80,6 +87,7 @@ class Stage {
   Deadline deadline_;
   std::shared_ptr<Model> model_;
   std::optional<scene::Scene> posed_;
+  std::shared_ptr<Simulation> simulation_;
   std::optional<script::Runtime> scripts_;
   std::vector<int> animations_;
   scene::Bounds bounds_;
