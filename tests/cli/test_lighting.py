@@ -22,7 +22,8 @@ def with_passes(tripod, scene, *passes):
 
 
 def lighting(body, before="", fields=""):
-    return f'kind = "lighting", program = [[{before} void lighting(Surface s, inout Indirect light) {{ {body} }}]], {fields}'
+    program = f"{before} void lighting(Surface s, inout Indirect light) {{ {body} }}"
+    return f'kind = "lighting", program = [[{program}]], {fields}'
 
 
 def test_taking_away_indirect_light_leaves_the_lamps_and_emission(tripod):
@@ -104,7 +105,9 @@ def test_rays_pass_through_holes_and_glass_and_see_textures(tripod):
     texels[:, :4] = (255, 0, 0, 255)
     Image.fromarray(texels).save(tripod.folder / "half.png")
     scene = """
-    local function card(z, material) scene.plane { size = 2, position = { 0, 0, z }, rotation = { 90, 0, 0 }, material = material } end
+    local function card(z, material)
+      scene.plane { size = 2, position = { 0, 0, z }, rotation = { 90, 0, 0 }, material = material }
+    end
     card(2, { transmission = 1 })
     card(1, { alphaMode = "mask", baseColorTexture = { file = "half.png", filter = "nearest" } })
     card(0, { baseColor = 0, emissive = { 0, 0.5, 0 } })
