@@ -4,8 +4,8 @@
 ---@alias tripod.Vector number[] x, y, z
 ---@alias tripod.Color number[]|number|string Linear {r, g, b} or {r, g, b, a}, a grey level, or sRGB "#RRGGBB"
 ---@alias tripod.Numbers number[]|number[][] Flat, or a list for each vertex
----@alias tripod.Phase "beforeOpaque"|"opaque"|"afterOpaque"|"transparent"|"afterLighting"|"finish"|"afterAntialiasing"
----@alias tripod.Kind "fragment"|"compute"|"geometry"|"draw"|"splat"
+---@alias tripod.Phase "beforeOpaque"|"lighting"|"opaque"|"afterOpaque"|"transparent"|"afterLighting"|"finish"|"afterAntialiasing"
+---@alias tripod.Kind "fragment"|"compute"|"geometry"|"draw"|"splat"|"lighting"
 ---@alias tripod.Geometry "@geometry.opaque"|"@geometry.transparent"|"@geometry.all"
 ---@alias tripod.DepthTest "nearest"|"scene"|"equal"|"always"
 ---@alias tripod.Resource tripod.Target|string|"@scene.color"|"@scene.depth"|"@scene.normal"|"@scene.motion"|"@scene.id"|"@scene.specular"|"@scene.environment"
@@ -72,6 +72,8 @@
 ---@field cullBackfaces? boolean
 ---@field reportOverlaps? boolean
 ---@field sunFilter? number[] Multiplies the directional lights' colour.
+---@field traceRays? boolean Gives the GLSL trace_ray, trace_blocked, trace_direct_light and trace_revision.
+---@field unsettled? string Why the result will still change in a still scene; a capture warns with it.
 ---@field debugChannel? integer
 ---@field postProcessing? boolean
 ---@field atmospherics? boolean
