@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "scene/animation.hpp"
+#include "scene/lightmap.hpp"
 #include "scene/physics.hpp"
 
 namespace tripod::scene {
@@ -50,6 +51,13 @@ std::shared_ptr<const Animation> moved(Animation animation, const AssetOffsets& 
   return std::make_shared<const Animation>(std::move(animation));
 }
 
+void append_painted(Lightmap& whole, const Lightmap& part, int first_material, int first_image) {
+  for (auto [material, light] : part.painted) {
+    light.texture.image += first_image;
+    whole.painted[material + first_material] = light;
+  }
+}
+
 }  // namespace
 
 AssetOffsets append_assets(Scene& whole, const Scene& part) {
@@ -62,6 +70,7 @@ AssetOffsets append_assets(Scene& whole, const Scene& part) {
     for (Primitive& primitive : mesh.primitives) primitive.material += offsets.material;
   for (Material& material : tail(whole.materials, offsets.material))
     for (Texture& texture : material.textures) shift(texture.image, first_image);
+  if (part.lightmap) append_painted(own_lightmap(whole), *part.lightmap, offsets.material, first_image);
 
   append(whole.files, part.files);
   append(whole.warnings, part.warnings);

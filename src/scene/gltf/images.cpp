@@ -2,6 +2,7 @@
 #include "image/codec.hpp"
 #include "scene/gltf/sections.hpp"
 #include "scene/gltf/uri.hpp"
+#include "scene/lightmap.hpp"
 #include "scene/missing_image.hpp"
 
 namespace tripod::scene::gltf {
@@ -33,6 +34,9 @@ void read_images(const Source& source, std::string_view model_name, Scene& scene
     for (const Texture& texture : material.textures) {
       if (texture.image >= 0) used[texture.image] = true;
     }
+  }
+  if (scene.lightmap) {
+    for (const auto& [material, light] : scene.lightmap->painted) used[light.texture.image] = true;
   }
   for (std::size_t index = 0; index < list.size(); ++index) {
     const std::string label = label_of(list[index], index);

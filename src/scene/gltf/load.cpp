@@ -16,6 +16,7 @@ constexpr std::string_view known_extensions[] = {
     "KHR_animation_pointer",
     "KHR_draco_mesh_compression",
     "KHR_gaussian_splatting",
+    "KHR_implicit_shapes",
     "KHR_lights_punctual",
     "KHR_materials_anisotropy",
     "KHR_materials_clearcoat",
@@ -34,9 +35,11 @@ constexpr std::string_view known_extensions[] = {
     "KHR_mesh_quantization",
     "KHR_meshopt_compression",
     "KHR_node_visibility",
+    "KHR_physics_rigid_bodies",
     "KHR_texture_basisu",
     "KHR_texture_transform",
     "KHR_xmp_json_ld",  // Metadata, with no bearing on the picture.
+    "MOZ_lightmap",
 };
 
 void check_version(Json asset) {
@@ -85,6 +88,7 @@ Scene read_scene(const Blob& file, const std::filesystem::path& path, const Load
   read_nodes(source, scene);
   read_hierarchy(source, scene);
   read_animations(source, scene);
+  read_physics(source, scene);
 
   notes.finish();
   scene.files = files.paths_read();

@@ -5,6 +5,7 @@
 #include "base/limits.hpp"
 #include "scene/gltf/properties.hpp"
 #include "scene/gltf/sections.hpp"
+#include "scene/lightmap.hpp"
 
 namespace tripod::scene::gltf {
 namespace {
@@ -73,8 +74,9 @@ std::vector<Texture> read_textures(const Source& source) {
   return textures;
 }
 
-Texture read_texture_use(Json json, std::span<const Texture> textures, Notes& notes) {
+Texture read_texture_use(Json json, std::span<const Texture> textures, Notes& notes, int default_uv_set = 0) {
   Texture texture = textures[json["index"].index(textures.size(), "textures")];
+  texture.uv_set = default_uv_set;
   for (const Json set : {json["texCoord"], json.extension("KHR_texture_transform")["texCoord"]}) {
     if (set) texture.uv_set = set.index(limits::attribute_sets, "UV sets allowed");
   }
@@ -117,6 +119,19 @@ Material read_material(Json json, std::span<const Texture> textures, Notes& note
   return material;
 }
 
+std::map<int, PaintedLight> read_lightmaps(std::span<const Json> materials, std::span<const Texture> textures,
+                                           Notes& notes) {
+  std::map<int, PaintedLight> painted;
+  for (std::size_t material = 0; material < materials.size(); ++material) {
+    const Json json = materials[material].extension("MOZ_lightmap");
+    if (!json) continue;
+    PaintedLight light{.texture = read_texture_use(json, textures, notes, 1)};
+    read_property(json["intensity"], {&light.intensity, 1}, {.low = 0}, notes);
+    if (light.texture.image >= 0) painted.emplace(material, light);
+  }
+  return painted;
+}
+
 }  // namespace
 
 void read_materials(const Source& source, Scene& scene) {
@@ -125,6 +140,8 @@ void read_materials(const Source& source, Scene& scene) {
   source.accessors.allowance().spend(list.size() * sizeof(Material), source.root["materials"]);
   scene.materials.reserve(list.size() + 1);
   for (const Json json : list) scene.materials.push_back(read_material(json, textures, source.notes));
+  if (auto painted = read_lightmaps(list, textures, source.notes); !painted.empty())
+    own_lightmap(scene).painted = std::move(painted);
 }
 
 }  // namespace tripod::scene::gltf

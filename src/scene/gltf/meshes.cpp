@@ -6,6 +6,7 @@
 #include "scene/gltf/primitive.hpp"
 #include "scene/gltf/sections.hpp"
 #include "scene/gltf/splats.hpp"
+#include "scene/lightmap.hpp"
 
 namespace tripod::scene::gltf {
 namespace {
@@ -76,8 +77,10 @@ std::string geometry_key(Json primitive, int tangent_uv_set) {
   return key + std::to_string(primitive["attributes"]["TANGENT"] ? -1 : tangent_uv_set);
 }
 
-void check_uv_sets(const Use& use, const Material& material, Notes& notes) {
-  for (const Texture& texture : material.textures) {
+void check_uv_sets(const Use& use, const Scene& scene, Notes& notes) {
+  std::vector<Texture> textures(std::from_range, scene.materials[use.material].textures);
+  if (const PaintedLight* light = painted_light(scene, use.material)) textures.push_back(light->texture);
+  for (const Texture& texture : textures) {
     if (texture.image < 0) continue;
     const std::string name = "TEXCOORD_" + std::to_string(texture.uv_set);
     if (use.json["attributes"][name]) continue;
@@ -117,7 +120,7 @@ void read_meshes(const Source& source, Scene& scene) {
     const auto& [geometry, fallbacks] = jobs[use.job].result;
     for (const Fallback& fallback : fallbacks) source.notes.add({fallback.counter, use.json, fallback.message});
     if (!geometry) continue;
-    check_uv_sets(use, scene.materials[use.material], source.notes);
+    check_uv_sets(use, scene, source.notes);
     scene.meshes[use.mesh].primitives.push_back({.geometry = geometry, .material = use.material});
   }
 }

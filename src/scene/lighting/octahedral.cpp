@@ -2,28 +2,15 @@
 
 #include <algorithm>
 #include <array>
-#include <bit>
 #include <cmath>
 #include <numbers>
 
 #include "base/parallel.hpp"
 #include "base/portable_math.hpp"
+#include "scene/lighting/rgb9e5.hpp"
 
 namespace tripod::scene {
 namespace {
-
-using Rgb = std::array<float, 3>;
-
-std::uint32_t pack_rgb9e5(const Rgb& colour) {
-  // Adding half a step first picks the next exponent for a value that rounds up to it.
-  const float largest = std::max({colour[0], colour[1], colour[2], 0x1p-16F});
-  const std::uint32_t exponent = ((std::bit_cast<std::uint32_t>(largest) + (1U << 14)) >> 23) - 111;
-  const auto per_step = std::bit_cast<float>((151 - exponent) << 23);
-  const auto mantissa = [&](int c) {
-    return static_cast<std::uint32_t>(static_cast<int>(colour[c] * per_step * 2) + 1) / 2;
-  };
-  return mantissa(0) | mantissa(1) << 9 | mantissa(2) << 18 | exponent << 27;
-}
 
 // Longitude and polar angle, both in half turns.
 struct Angles {
