@@ -4,6 +4,7 @@
 #include <charconv>
 #include <cstring>
 
+#include "base/confinement.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "tripod/version.hpp"
@@ -36,7 +37,9 @@ std::uint64_t default_limit() {
 }  // namespace
 
 const Cache& Cache::shared() {
-  static const Cache cache(default_limit() > 0 ? default_folder() : fs::path(), default_limit());
+  // Absolute, so that it stays where it is if the process changes its folder. An empty path stays empty.
+  std::error_code ignored;
+  static const Cache cache(default_limit() > 0 ? fs::absolute(default_folder(), ignored) : fs::path(), default_limit());
   return cache;
 }
 
@@ -45,6 +48,7 @@ Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
   const fs::path path = folder_ / "entries" / (key.then(version()).hex() + ".tripod-cache");
   std::error_code ignored;
   try {
+    const OwnFiles exempt;
     if (const Blob entry = fs::exists(path, ignored) ? map_file(path) : Blob(); entry.size() >= sizeof(Hash)) {
       Blob payload = entry.slice(0, entry.size() - sizeof(Hash));
       const Hash expected = seal(key, payload);
@@ -62,6 +66,7 @@ Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
       // Entries are copies of the user's textures, which may be private.
       if (fs::create_directories(path.parent_path(), ignored))
         fs::permissions(path.parent_path(), fs::perms::owner_all, ignored);
+      const OwnFiles exempt;
       const Hash digest = seal(key, payload);
       write_file(path, {payload, std::as_bytes(std::span(&digest, 1))});
       trim();

@@ -9,6 +9,7 @@
 #include <cstring>
 #include <random>
 
+#include "base/confinement.hpp"
 #include "base/error.hpp"
 
 namespace tripod {
@@ -37,6 +38,7 @@ class Descriptor {
 
 // Non-blocking, so that a named pipe is refused instead of waited for.
 Descriptor open_to_read(const fs::path& path) {
+  check_reachable(path);
   return Descriptor(open(path.c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
 }
 
@@ -56,6 +58,14 @@ void write_parts(const Descriptor& file, std::initializer_list<Bytes> parts, con
       rest = rest.subspan(std::max<ssize_t>(written, 0));
     }
   }
+}
+
+/// Absolute, with no link or ".."; empty if that cannot be found out.
+fs::path resolved(const fs::path& path) {
+  std::error_code error;
+  // One round stops following links at a missing folder, which a later ".." may cancel: missing/../link/file.
+  const fs::path once = fs::weakly_canonical(fs::current_path() / path, error);
+  return error ? fs::path() : fs::weakly_canonical(once, error);
 }
 
 }  // namespace
@@ -82,6 +92,7 @@ Blob map_file(const fs::path& path) {
 }
 
 void write_file(const fs::path& path, std::initializer_list<Bytes> parts) {
+  check_reachable(path);
   std::error_code error;
   // Renaming over a device or a pipe would destroy it.
   if (fs::is_other(fs::status(path, error))) return write_parts(Descriptor(open(path.c_str(), O_WRONLY)), parts, path);
@@ -103,11 +114,8 @@ void write_file(const fs::path& path, std::initializer_list<Bytes> parts) {
 }
 
 bool is_inside(const fs::path& path, const fs::path& folder) {
-  std::error_code path_error, folder_error;
-  const fs::path inner = fs::weakly_canonical(fs::current_path() / path, path_error);
-  const fs::path outer = fs::weakly_canonical(fs::current_path() / folder, folder_error);
-  const fs::path relative = inner.lexically_relative(outer);
-  return !path_error && !folder_error && !relative.empty() && *relative.begin() != "..";
+  const fs::path outer = resolved(folder), relative = resolved(path).lexically_relative(outer);
+  return !outer.empty() && !relative.empty() && *relative.begin() != "..";
 }
 
 std::string lower_extension(const fs::path& path) {

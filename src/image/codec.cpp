@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 
+#include "base/confinement.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "image/codecs/codecs.hpp"
@@ -78,6 +79,7 @@ std::optional<ImageFormat> format_named_by(const std::filesystem::path& path) {
 }
 
 std::set<std::filesystem::path> list_images(const std::filesystem::path& folder) {
+  check_reachable(folder);
   std::set<std::filesystem::path> names;
   try {
     for (const auto& entry : std::filesystem::recursive_directory_iterator(folder)) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <lua.hpp>
 
+#include "base/confinement.hpp"
 #include "base/file.hpp"
 
 namespace tripod {
@@ -68,6 +69,7 @@ std::filesystem::path Sources::resolve(std::string_view relative) const {
   std::filesystem::path path = from.path.parent_path() / typed;
   if (!is_inside(path, from.root) && (options_.asset_root.empty() || !is_inside(path, options_.asset_root)))
     fail("\"{}\" is outside the script's folder (--asset-root widens what it may read)", relative);
+  check_reachable(path);
   return path;
 }
 

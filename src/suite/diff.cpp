@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "base/confinement.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "base/parallel.hpp"
@@ -86,6 +87,7 @@ ImageDiff diff_images(const Image& first, const Image& second, const Criteria& c
 bool DiffResult::passed() const { return std::ranges::all_of(files, &FileDiff::passed); }
 
 DiffResult diff_paths(const fs::path& first, const fs::path& second, const Criteria& criteria, const fs::path& output) {
+  for (const fs::path& input : {first, second}) check_reachable(input);
   std::error_code absent;
   const bool folders = fs::is_directory(first, absent);
   if (folders != fs::is_directory(second, absent)) {

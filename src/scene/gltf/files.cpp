@@ -4,6 +4,7 @@
 #include <clocale>
 #include <cwctype>
 
+#include "base/confinement.hpp"
 #include "base/error.hpp"
 #include "base/file.hpp"
 #include "scene/gltf/uri.hpp"
@@ -66,7 +67,7 @@ std::optional<fs::path> match_ignoring_case(fs::path path, const fs::path& name,
 
 // Runs `action`, and puts the path of `uri` before any Error. The path is only worked out then.
 template <class Action>
-Blob at_path_of(Json uri, Action action) {
+auto at_path_of(Json uri, Action action) {
   try {
     return action();
   } catch (const Error& error) {
@@ -86,9 +87,12 @@ bool Files::is_allowed(const fs::path& path) const {
 std::optional<fs::path> Files::locate(Json uri) {
   const auto confined = [&](const fs::path& path) {
     if (path.native().contains('\0')) uri.refuse("a file name cannot hold a zero byte");
-    if (is_allowed(path)) return path;
-    uri.refuse(R"("{}" leads outside the model's folder{})", uri.text(),
-               asset_root_.empty() ? " (--asset-root DIR allows files under DIR)" : " and the --asset-root");
+    if (!is_allowed(path)) {
+      uri.refuse(R"("{}" leads outside the model's folder{})", uri.text(),
+                 asset_root_.empty() ? " (--asset-root DIR allows files under DIR)" : " and the --asset-root");
+    }
+    at_path_of(uri, [&] { check_reachable(path); });
+    return path;
   };
   const auto names = spellings(uri.text());
   for (const std::string& name : names) {

@@ -5,6 +5,7 @@
 #include <ranges>
 
 #include "base/background.hpp"
+#include "base/confinement.hpp"
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "suite/golden/exhibit.hpp"
@@ -87,6 +88,7 @@ void CaseRun::record_names(const Names& nodes) {
 }
 
 void CaseRun::compare(ImageResult& image, Pixels& pixels) const {
+  check_reachable(image.golden);
   if (std::error_code absent; !fs::exists(image.golden, absent) && !absent) {
     image.status = Status::missing;
     image.problem = formatted("missing {} ({})", image.golden.string(),
@@ -151,7 +153,10 @@ void CaseRun::keep_evidence(ImageResult& image, const Pixels& pixels, bool keep_
   const bool writes = !options_.output.empty();
   if (writes) {
     // An earlier run's files would pass for this one's.
-    for (const fs::path& stale : {actual_path, heat_path}) fs::remove(stale);
+    for (const fs::path& stale : {actual_path, heat_path}) {
+      check_reachable(stale.parent_path());
+      fs::remove(stale);
+    }
   }
   if (!image.failed() || (!writes && !keep_exhibits)) return;
 

@@ -6,6 +6,8 @@
 #include <set>
 #include <span>
 
+#include "base/confinement.hpp"
+
 namespace tripod::suite {
 namespace {
 
@@ -19,6 +21,8 @@ void collect(const fs::path& root, const fs::path& tail, std::span<const fs::pat
     if (fs::is_regular_file(root / tail, absent)) found.insert(tail);
     return;
   }
+  if (!fs::is_directory(root / tail / ".", absent)) return;
+  check_reachable(root / tail);
   const bool any_depth = parts.front() == "**";
   if (any_depth) collect(root, tail, parts.subspan(1), found);
   for (const fs::directory_entry& entry : fs::directory_iterator(root / tail / ".", absent)) {
@@ -36,6 +40,7 @@ std::vector<GlobMatch> expand_glob(const fs::path& folder, const fs::path& patte
   const auto first_wild = std::ranges::find_if(parts, has_wildcard);
   if (first_wild == parts.end()) return {};
   const fs::path root = std::ranges::fold_left(parts.begin(), first_wild, folder, std::divides());
+  check_reachable(root);
   std::set<fs::path> tails;
   collect(root, {}, {first_wild, parts.end()}, tails);
   std::vector<GlobMatch> matches;

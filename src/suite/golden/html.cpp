@@ -1,3 +1,4 @@
+#include "base/base64.hpp"
 #include "host/json.hpp"
 #include "image/pixels.hpp"
 #include "suite/golden/results.hpp"
@@ -12,14 +13,8 @@ namespace {
 using host::Json;
 
 std::string data_url(std::span<const std::byte> png) {
-  constexpr std::string_view digits = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
   std::string url = "data:image/png;base64,";
-  for (std::size_t at = 0; at < png.size(); at += 3) {
-    const std::size_t count = std::min<std::size_t>(3, png.size() - at);
-    std::uint32_t bits = 0;
-    for (std::size_t i = 0; i < count; ++i) bits |= std::to_integer<std::uint32_t>(png[at + i]) << (16 - 8 * i);
-    for (std::size_t i = 0; i < 4; ++i) url += i <= count ? digits[bits >> (18 - 6 * i) & 63] : '=';
-  }
+  append_base64(url, png);
   return url;
 }
 
