@@ -45,6 +45,7 @@ bundle: command
 	for part in command $(WITH); do \
 	  cmake --install $(BUILD) --prefix $(CURDIR)/$(BUILD)/bundle/tripod --component $$part --strip || exit; \
 	done
+	python tools/licenses.py $(ENV) $(BUILD)/bundle/tripod
 	tar --create --gzip --owner=0 --group=0 --file $(BUNDLE) --directory $(BUILD)/bundle tripod
 	@du -h $(BUNDLE)
 

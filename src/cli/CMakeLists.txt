@@ -21,7 +21,13 @@ std::vector<Command> all_commands() { return {@calls@}; }
 ]] @ONLY)
 
 add_executable(tripod ${sources} ${CMAKE_CURRENT_BINARY_DIR}/all_commands.cpp)
-target_link_libraries(tripod PRIVATE tripod_application tripod_suite)
+target_link_libraries(tripod PRIVATE tripod_application tripod_mcp)
+
+# The shipped features' names, for --feature to complete.
+file(GLOB features CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR}/features ${PROJECT_SOURCE_DIR}/features/*.lua)
+list(TRANSFORM features REPLACE "\\.lua$" "")
+list(JOIN features " " features)
+set_source_files_properties(completion.cpp PROPERTIES COMPILE_DEFINITIONS "TRIPOD_FEATURE_WORDS=\"${features}\"")
 
 # Nothing in this folder is hot, and optimising its header-only libraries is a large part of a clean build.
 foreach(target tripod tripod_application)

@@ -25,9 +25,15 @@ struct Positional {
   std::string_view name;
   std::string_view help;
   bool required = true;
+  std::string_view value = "PATH";  ///< Its form, as an option would declare it.
 };
 
 inline constexpr Positional scene_positional{"SCENE", "A .gltf, .glb or .lua file."};
+
+/// Every command takes this.
+inline constexpr OptionInfo json_option{.name = "json", .help = "Print one JSON object on standard output."};
+/// The one option that has a letter, -o.
+inline constexpr std::string_view short_option = "output";
 
 struct Command {
   std::string_view name;
@@ -40,6 +46,8 @@ struct Command {
   /// Prints its result and returns the exit code, or throws an Error.
   std::function<int(const Arguments&)> run;
 };
+
+std::vector<OptionInfo> request_options_of(const Command& command);
 
 /// The groups of request options that describe a render, without those of its output.
 inline const std::vector<std::string_view> scene_options = {"size", "Time", "Camera", "Scene", "Look", "Machine"};

@@ -9,7 +9,7 @@ namespace {
 
 void add_option(CLI::App& app, const OptionInfo& info, Options& into) {
   const std::string name(info.name);
-  const std::string spelling = (name == "output" ? "-o,--" : "--") + name;
+  const std::string spelling = (name == short_option ? "-o,--" : "--") + name;
   const std::string help =
       info.default_value.empty() ? std::string(info.help) : formatted("{} Default: {}.", info.help, info.default_value);
   CLI::Option* option = nullptr;
@@ -34,15 +34,21 @@ void declare(CLI::App& app, const Command& command, Arguments& arguments) {
         ->type_name("")
         ->required(positional.required);
   }
-  app.add_flag("--json", arguments.json, "Print one JSON object on standard output.");
+  app.add_flag(formatted("--{}", json_option.name), arguments.json, std::string(json_option.help));
   for (const OptionInfo& info : command.options) add_option(app, info, arguments.own);
-  for (const OptionInfo& info : request_options()) {
-    const auto names_it = [&](std::string_view wanted) { return wanted == info.name || wanted == info.group; };
-    if (std::ranges::any_of(command.request_options, names_it)) add_option(app, info, arguments.flags);
-  }
+  for (const OptionInfo& info : request_options_of(command)) add_option(app, info, arguments.flags);
 }
 
 }  // namespace
+
+std::vector<OptionInfo> request_options_of(const Command& command) {
+  std::vector<OptionInfo> taken;
+  for (const OptionInfo& info : request_options()) {
+    const auto names_it = [&](std::string_view wanted) { return wanted == info.name || wanted == info.group; };
+    if (std::ranges::any_of(command.request_options, names_it)) taken.push_back(info);
+  }
+  return taken;
+}
 
 std::optional<std::string> Arguments::find(std::string_view name) const {
   const auto found = std::ranges::find(own.rbegin(), own.rend(), name, &Options::value_type::first);
@@ -76,6 +82,11 @@ std::optional<std::pair<const Command*, Arguments>> parse_command_line(std::span
   } else if (chosen != commands.end()) {
     declare(*root.add_subcommand(std::string(chosen->name), std::string(chosen->summary)), *chosen, arguments);
   } else {
+    root.footer(
+        "Examples:\n"
+        "  tripod capture chair.glb -o chair.png\n"
+        "  tripod diff golden.png chair.png -o heat.png\n"
+        "  tripod capture --help");
     for (const Command& command : commands)
       root.add_subcommand(std::string(command.name), std::string(command.summary));
   }

@@ -1,5 +1,6 @@
 #include <csignal>
 
+#include "base/current_error.hpp"
 #include "base/format.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
@@ -50,12 +51,8 @@ int run_program(std::span<const Command> commands, int argc, char** argv) {
   int code = 0;
   try {
     code = run(commands, argc, argv);
-  } catch (const Error& error) {
-    code = report_failure(error, std::span(argv, argc));
-  } catch (const std::bad_alloc&) {
-    code = report_failure({ErrorCode::bad_input, "out of memory"}, std::span(argv, argc));
-  } catch (const std::exception& error) {
-    code = report_failure({ErrorCode::bad_input, error.what()}, std::span(argv, argc));
+  } catch (const std::exception&) {
+    code = report_failure(current_error(), std::span(argv, argc));
   }
   if (code == static_cast<int>(ErrorCode::device)) leave_at_once(code);
   return code;

@@ -3,6 +3,7 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/jobs.hpp"
 #include "host/json.hpp"
 
 namespace tripod::cli {
@@ -20,8 +21,7 @@ suite::Criteria criteria_of(const Arguments& arguments) {
 }
 
 int run_diff(const Arguments& arguments) {
-  const suite::DiffResult result = suite::diff_paths(arguments.positionals[0], arguments.positionals[1],
-                                                     criteria_of(arguments), arguments.find("output").value_or(""));
+  const suite::DiffResult result = compare_paths(arguments);
   if (arguments.json) {
     print_json(suite::json_of(result));
   } else {
@@ -31,6 +31,11 @@ int run_diff(const Arguments& arguments) {
 }
 
 }  // namespace
+
+suite::DiffResult compare_paths(const Arguments& arguments) {
+  return suite::diff_paths(arguments.positionals[0], arguments.positionals[1], criteria_of(arguments),
+                           arguments.find("output").value_or(""));
+}
 
 Command diff_command() {
   return {

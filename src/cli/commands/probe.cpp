@@ -3,8 +3,8 @@
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/jobs.hpp"
 #include "host/json.hpp"
-#include "host/resources.hpp"
 #include "host/values.hpp"
 
 namespace tripod::cli {
@@ -61,10 +61,8 @@ void print_fragments(const Json& json) {
 }
 
 int probe(const Arguments& arguments) {
-  const std::string& text = arguments.positionals[1];
-  const glm::ivec2 pixel = with_context("pixel " + text, [&] { return parse_pixel(text); });
-  host::Resources resources;
-  const Json json = host::probe(arguments.request(), resources, pixel);
+  Session session;
+  const Json json = probe_pixel(arguments, session);
   const Json& device = json["device"];
   log_line(
       formatted("device: {} ({}, {})", device.value("name", ""), device.value("kind", ""), device.value("driver", "")));
@@ -75,11 +73,18 @@ int probe(const Arguments& arguments) {
 
 }  // namespace
 
+Json probe_pixel(const Arguments& arguments, Session& session) {
+  const std::string& text = arguments.positionals[1];
+  const glm::ivec2 pixel = with_context("pixel " + text, [&] { return parse_pixel(text); });
+  return host::probe(arguments.request(), session.resources(), pixel);
+}
+
 Command probe_command() {
   return {.name = "probe",
           .summary = "List every fragment at one pixel, nearest first",
           .examples = "  tripod probe chair.glb 800,450\n  tripod probe chair.glb 64,64 --size 128x128 --json",
-          .positionals = {{"SCENE", "A .gltf, .glb or .lua file."}, {"PIXEL", "X,Y from the top left corner."}},
+          .positionals = {scene_positional,
+                          {.name = "PIXEL", .help = "Counted from the top left corner, as X,Y.", .value = "X,Y"}},
           .request_options = scene_options,
           .run = probe};
 }

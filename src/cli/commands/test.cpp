@@ -4,6 +4,7 @@
 #include "base/file.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
+#include "cli/jobs.hpp"
 #include "host/json.hpp"
 #include "suite/golden/run.hpp"
 
@@ -29,49 +30,51 @@ suite::RunOptions options_of(const Arguments& arguments) {
                             .output = arguments.find("output").value_or(""),
                             .keep_exhibits = arguments.find("html").has_value(),
                             .flags = arguments.flags};
-  if (!arguments.json) options.on_case = std::bind_back(print_case, std::set<std::string>());
   for (const auto& [name, value] : arguments.own) {
     if (name == "filter") options.filters.push_back(value);
   }
   return options;
 }
 
-/// Returns a warning for each.
-std::vector<std::string> unset_stray_variables() {
-  std::vector<std::string> warnings;
-  for (const std::string& variable : suite::stray_variables()) {
-    unsetenv(variable.c_str());
-    warnings.push_back(variable + " is ignored: a suite's cases take their options from its file");
+/// Hides the variables that would override a suite's cases, while it lives.
+class HiddenVariables {
+ public:
+  HiddenVariables() {
+    for (const std::string& name : suite::stray_variables()) {
+      values_.emplace_back(name, std::getenv(name.c_str()));
+      unsetenv(name.c_str());
+    }
   }
-  return warnings;
-}
+  HiddenVariables(const HiddenVariables&) = delete;
+  HiddenVariables& operator=(const HiddenVariables&) = delete;
+  ~HiddenVariables() {
+    for (const auto& [name, value] : values_) setenv(name.c_str(), value.c_str(), 1);
+  }
 
-int list_cases(const suite::Suite& loaded, const suite::RunOptions& options, bool json) {
-  std::vector<std::string> names;
-  for (const suite::Case* test : suite::select_cases(loaded, options.filters, options.shard)) {
-    if (!json) print_line(test->name);
-    names.push_back(test->name);
+  void warn(std::vector<std::string>& warnings) const {
+    for (const auto& [name, value] : values_)
+      warnings.push_back(name + " is ignored: a suite's cases take their options from its file");
   }
-  if (json) print_json({{"cases", names}});
-  return 0;
+
+ private:
+  Options values_;
+};
+
+void print_names(const host::Json& json) {
+  for (const host::Json& name : json["cases"]) print_line(name.get<std::string>());
 }
 
 int run_test(const Arguments& arguments) {
-  const std::vector<std::string> ignored = unset_stray_variables();
-  const suite::RunOptions options = options_of(arguments);
-  suite::Suite loaded = suite::load_suite(arguments.positionals.front());
-  if (arguments.find("list") == "true") return list_cases(loaded, options, arguments.json);
-  for (const char* report : {"junit", "html"}) {
-    if (const auto path = arguments.find(report); path && is_inside(*path, loaded.file))
-      fail("--{} {}: that is the suite itself", report, *path);
+  if (arguments.find("list") == "true") {
+    (arguments.json ? print_json : print_names)(list_cases(arguments));
+    return 0;
   }
-
   Session session;
-  suite::SuiteResult result = suite::run_suite(session, std::move(loaded), options);
-  result.warnings.append_range(ignored);
+  std::set<std::string> warned;
+  const suite::SuiteResult result = run_cases(arguments, session, [&](const suite::CaseResult& test) {
+    if (!arguments.json) print_case(test, warned);
+  });
   for (const std::string& warning : result.warnings) log_line("warning: " + warning);
-  if (const auto path = arguments.find("junit")) write_file(*path, bytes_of(suite::to_junit(result)));
-  if (const auto path = arguments.find("html")) write_file(*path, bytes_of(suite::to_html(result)));
   if (arguments.json) {
     print_json(suite::json_of(result));
   } else {
@@ -83,6 +86,34 @@ int run_test(const Arguments& arguments) {
 
 }  // namespace
 
+host::Json list_cases(const Arguments& arguments) {
+  const HiddenVariables hidden;
+  const suite::RunOptions options = options_of(arguments);
+  const suite::Suite loaded = suite::load_suite(arguments.positionals.front());
+  std::vector<std::string> names;
+  for (const suite::Case* test : suite::select_cases(loaded, options.filters, options.shard))
+    names.push_back(test->name);
+  return {{"cases", names}};
+}
+
+suite::SuiteResult run_cases(const Arguments& arguments, Session& session,
+                             std::function<void(const suite::CaseResult&)> on_case) {
+  const HiddenVariables hidden;
+  suite::RunOptions options = options_of(arguments);
+  options.on_case = std::move(on_case);
+  suite::Suite loaded = suite::load_suite(arguments.positionals.front());
+  for (const char* report : {"junit", "html"}) {
+    if (const auto path = arguments.find(report); path && is_inside(*path, loaded.file))
+      fail("--{} {}: that is the suite itself", report, *path);
+  }
+
+  suite::SuiteResult result = suite::run_suite(session, std::move(loaded), options);
+  hidden.warn(result.warnings);
+  if (const auto path = arguments.find("junit")) write_file(*path, bytes_of(suite::to_junit(result)));
+  if (const auto path = arguments.find("html")) write_file(*path, bytes_of(suite::to_html(result)));
+  return result;
+}
+
 Command test_command() {
   return {.name = "test",
           .summary = "Run a suite of golden images and assertions, on the software device unless told otherwise",
@@ -92,7 +123,7 @@ Command test_command() {
               "  tripod test suite.json --shard 2/4 --junit results.xml",
           .positionals = {{"SUITE", "The suite's JSON file."}},
           .options = {{"update", "", "", "", "Write the goldens that are missing or have changed. Deletes nothing."},
-                      {"filter", "", "NAME|TEXT|GLOB", "", "Run only the cases that match; may be repeated."},
+                      {"filter", "", "NAME|TEXT|GLOB", "", "Run only the cases that match; may be repeated.", true},
                       {"shard", "", "I/N", "", "Run every Nth case, starting with the Ith; I counts from 1."},
                       {"list", "", "", "", "Name the cases, and run nothing."},
                       {"goldens", "", "FOLDER", "", "Use this folder of goldens in place of the suite's."},
