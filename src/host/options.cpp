@@ -177,6 +177,8 @@ constexpr Option table[] = {
 
   {{"env", "Look", "FILE|studio|none", "studio", "The lighting: an equirectangular .hdr or .exr, or the built-in studio."},
    as_file_name, [](Settings& s, Text t) { s.environment = t; }},
+  {{"lightmap", "Look", "FILE|none", "", "Light the scene by what `tripod bake` made of it."},
+   as_file_name, [](Settings& s, Text t) { s.lightmap = t == "none" ? "" : t; }},
   {{"background", "Look", "transparent|env|#RRGGBB", "#3c3c3c", "What shows where there is nothing. A colour is written exactly."},
    as_typed, set_background},
   {{"tonemap", "Look", "neutral|aces|agx|none", "neutral", "The tone curve."},

@@ -7,6 +7,7 @@
 #include "base/file.hpp"
 #include "base/portable_math.hpp"
 #include "host/arrangement.hpp"
+#include "host/baking.hpp"
 #include "host/camera_rig.hpp"
 #include "host/simulation.hpp"
 #include "render/splat/passes.hpp"
@@ -54,6 +55,8 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
     bounds_ = scene::scene_bounds(*posed_, animations_);
   }
   if (model_->scene.physics || settings_.collide == Collide::meshes) start_simulation();
+  if (!settings_.lightmap.empty() && !settings_.isolated)
+    load_lightmap(settings_, posed_ ? *posed_ : posed_.emplace(model_->scene));
 }
 
 void Stage::start_simulation() {
@@ -117,6 +120,7 @@ std::vector<std::filesystem::path> Stage::files() const {
   std::vector<std::filesystem::path> files = model_->scene.files;
   if (scripts_) files.append_range(scripts_->files());
   if (settings_.environment != "studio" && settings_.environment != "none") files.emplace_back(settings_.environment);
+  if (!settings_.lightmap.empty()) files.emplace_back(settings_.lightmap);
   if (settings_.walk) files.emplace_back(*settings_.walk);
   return files;
 }

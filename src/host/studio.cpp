@@ -19,12 +19,12 @@ render::Look look_of(const Settings& settings) {
           .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1};
 }
 
+}  // namespace
+
 scene::Environment environment_of(const Settings& settings) {
   if (settings.environment == "none") return {};
   return with_context("--env", [&] { return scene::load_environment(settings.environment); });
 }
-
-}  // namespace
 
 Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
     : stage_(stage), look_(look_of(stage.settings())) {

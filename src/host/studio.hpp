@@ -4,6 +4,9 @@
 
 namespace tripod::host {
 
+/// What --env names.
+scene::Environment environment_of(const Settings& settings);
+
 /// Renders a stage's frames on a session's device.
 class Studio final : public FrameSource {
  public:

@@ -49,6 +49,8 @@ void choose_settings(Stage& stage, const Value& table) {
                                setting(stage, "orbit", "orbit"), setting(stage, "turntable", "turntable"),
                                setting(stage, "spawn", "spawn"), setting(stage, "animation", "animation")});
   fields.push_back(setting(stage, "collide", "collide"));
+  fields.push_back(
+      {"lightmap", [&](Value value) { stage.settings["lightmap"] = stage.sources.resolve(value.text()).native(); }});
   fields.push_back({"walk", [&](Value value) {
                       const bool is_legs = sim::is_plain_legs(value.text());
                       stage.settings["walk"] = is_legs ? value.text() : stage.sources.resolve(value.text()).native();

@@ -134,6 +134,7 @@ transport.light = common.program(probes.lookup .. [[
   }
 
   void lighting(Surface s, inout Indirect light) {
+    if (s.lightmapped) return;
     vec3 normal = dot(s.normal, s.geometric_normal) < -0.5 ? -s.geometric_normal : s.geometric_normal;
     vec3 point = point_of(s.position, normal, normal == s.geometric_normal ? s.view : -s.view);
     if (outside(point) == 1.0) return;

@@ -110,6 +110,8 @@ buffer("nan", style(1, "v.x > 1.5 ? vec3(0.0, 1.0, 1.0) : vec3(v.x, 0.0, v.x)", 
 
 require("@builtin::systems.renderDiagnostics.physicsViews")
 
+require("@builtin::systems.renderDiagnostics.lightmapView")
+
 countingView {
   name = "overdraw", description = "Every fragment rasterised, those that lose the depth test included.",
   legend = "black 0, blue 1, cyan 2, green 3, yellow 4, orange 5-6, red 7-9, white 10 and more",

@@ -49,6 +49,7 @@ vec4 unpack_halves(uint64_t four) {
   uvec2 words = unpackUint2x32(four);
   return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
 }
+vec3 unpack_rgb9e5(int bits) { return vec3(ivec3(bits, bits >> 9, bits >> 18) & 511) * intBitsToFloat(((bits >> 27 & 31) + 103) << 23); }
 uint64_t pack_halves(vec4 four) { return packUint2x32(uvec2(packHalf2x16(four.xy), packHalf2x16(four.zw))); }
 
 /// To the nearest, for |x| < 2^22. The software device converts floats to integers lane by lane, at some 70

@@ -40,6 +40,7 @@ inline Defines surface_defines(const Features& features, int samples) {
   return {{"SAMPLES", samples},
           {"EXPANDED", features.expanded},
           {"UV_SETS", features.uv_sets},
+          {"BAKED", features.baked},
           {"EXTENDED_TEXTURES", features.extended_textures}};
 }
 

@@ -1,10 +1,7 @@
 // Reads the prefiltered environment. The kernel's parameters must have `environment`.
 #include "render/world/packing.h"
 
-vec3 load_rgb9e5(uint index) {
-  int bits = int(P.environment.texels.at[index]);
-  return vec3(ivec3(bits, bits >> 9, bits >> 18) & 511) * intBitsToFloat(((bits >> 27 & 31) + 103) << 23);
-}
+vec3 load_rgb9e5(uint index) { return unpack_rgb9e5(int(P.environment.texels.at[index])); }
 
 /// `point` is to_octahedron() of a direction.
 vec3 sample_environment_map(uint index, vec2 point) {

@@ -101,6 +101,16 @@ vec3 brushed_radiance(Surface s) {
   return sum.rgb / sum.a;
 }
 
+/// A lightmap takes the place of the environment's diffuse light, and a bake also hides the sky where it does not show.
+void apply_lightmap(Surface s, Base b, inout Incoming light) {
+  if (s.lightmapped) light.diffuse = s.lightmap * (tilt_gain(surface_baked, s.normal) / PI);
+#if BAKED
+  light.specular = baked_reflection(surface_baked, light.specular);
+  light.clearcoat = baked_reflection(surface_baked, light.clearcoat);
+  light.sheen = light.sheen * surface_baked.open + surface_baked.nearby * (b.sheen_albedo / PI);
+#endif
+}
+
 /// Alpha is 1, less what glass leaves to be blended in from the fragments behind it.
 vec4 light_by_environment(Surface s, Base b, uint fragment) {
   Incoming light;
@@ -119,6 +129,9 @@ vec4 light_by_environment(Surface s, Base b, uint fragment) {
 #endif
 #if CLEARCOAT
   light.clearcoat = reflected_radiance(s.view, s.clearcoat_normal, s.clearcoat_roughness) * s.occlusion;
+#endif
+#if BAKED || EXTENDED_TEXTURES
+  apply_lightmap(s, b, light);
 #endif
 #ifdef LIGHTING
   apply_lighting_passes(s, b, light);
@@ -148,8 +161,8 @@ float ggx_lobe(vec3 n, vec3 v, vec3 l, float roughness) {
   return d_ggx(n, half_vector(n, v, l), alpha) * v_smith_ggx(nl, max(dot(n, v), 1e-4), alpha) * nl;
 }
 
-/// The share of a light from direction `l` that leaves toward the eye.
-vec3 respond(Surface s, Base b, vec3 l) {
+/// The share of a light from direction `l` that leaves toward the eye. `live` is as unbaked_shares() gives it.
+vec3 respond(Surface s, Base b, vec3 l, vec2 live) {
   Incoming light;
   vec3 h = half_vector(s.normal, s.view, l);
   float nl = saturate(dot(s.normal, l)), vh = saturate(dot(s.view, h));
@@ -178,18 +191,25 @@ vec3 respond(Surface s, Base b, vec3 l) {
 #if CLEARCOAT
   light.clearcoat = vec3(ggx_lobe(s.clearcoat_normal, s.view, l, s.clearcoat_roughness));
 #endif
+#if BAKED
+  light.diffuse *= live.x;
+  light.specular *= live.y;
+  light.sheen *= live.y;
+  light.clearcoat *= live.y;
+#endif
   return combine(s, b, light, f_schlick(s.base_color.rgb, 1.0, vh) * b.metal_gain, f_schlick(b.f0, b.f90, vh) * b.dielectric_gain);
 }
 
-vec3 light_by(Light light, Surface s, Base b) {
+vec3 light_by(Light light, Surface s, Base b, vec2 live) {
   vec3 l;
   float falloff = light_falloff(light, s.from_eye, l);
   if (falloff == 0.0) return vec3(0);
-  return light.color * falloff * respond(s, b, l);
+  return light.color * falloff * respond(s, b, l, live);
 }
 
 /// Premultiplied, before the base colour's alpha.
 vec4 radiance(Surface s, uint fragment) {
+  if (!s.lit && s.lightmapped) return vec4(s.base_color.rgb * s.lightmap / PI, 1);
   if (!s.lit) return vec4(s.base_color.rgb + ((s.material_flags & material_unlit) != 0 ? vec3(0) : s.emissive), 1);
   Base b = prepare(s);
   vec3 color = s.emissive;
@@ -201,7 +221,7 @@ vec4 radiance(Surface s, uint fragment) {
 #if LIGHTS
   uint i = 0;
   if (P.light_count > 0) do {
-    color += light_by(P.lights.at[i], s, b);
+    color += light_by(P.lights.at[i], s, b, BAKED != 0 ? unbaked_shares(surface_baked, i) : vec2(1));
   } while (++i < P.light_count);
 #endif
   return vec4(color, surroundings.a);

@@ -1,5 +1,6 @@
 // A fragment's geometry and textured material inputs. Whatever a kernel does not use, the compiler removes.
 // UV_SETS is how many sets the materials use; EXTENDED_TEXTURES has a bit for each slot beyond the core that they do.
+#include "render/shade/lightmap.glsl"
 #include "render/world/packing.h"
 #include "render/world/texture.glsl"
 #include "render/world/triangle.glsl"
@@ -52,12 +53,15 @@ struct Surface {
   vec3 anisotropy_direction;
   float diffuse_transmission;
   vec3 diffuse_transmission_color;
+  vec3 lightmap;
+  bool lightmapped;
 };
 
 // What interpolate() leaves for apply_material().
 mat3x2 surface_uvs[UV_SETS];
 mat2x3 surface_steps;  // The change of position over one pixel.
 float surface_scale;
+Baked surface_baked = not_baked;
 
 vec2 motion_of(uint instance_index, Geometry geometry, Triangle t, vec3 weights, vec3 from_eye) {
   Instance before = P.world.previous_instances.at[instance_index];
@@ -120,6 +124,9 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   s.uv = surface_uvs[0][0];
   s.uv1 = interpolate_uv(geometry, t.vertices, 1, w)[0];
   s.color = interpolate_color(geometry, t.vertices, w.at);
+#if BAKED
+  surface_baked = baked_at(instance_index, index, s.front_facing, w.at, s.front_facing ? s.normal : -s.normal);
+#endif
 }
 
 mat3x2 surface_uv(uint set) {
@@ -212,6 +219,9 @@ void apply_material(inout Surface s, uint index) {
   apply_factors(s, m, texels, (present >> slot_glossiness & 1) != 0);
   s.base_color.a = (m.flags & material_blended) != 0 ? saturate(s.base_color.a) : 1.0;
   s.lit = s.lit && (m.flags & material_unlit) == 0;
+  bool painted = (present >> slot_lightmap & 1) != 0;
+  s.lightmapped = surface_baked.found || painted;
+  s.lightmap = painted && !surface_baked.found ? texels.at[slot_lightmap].rgb * (PI * m.lightmap_intensity) : surface_baked.irradiance;
 
   if ((m.flags & material_needs_tangents) != 0 && s.tangent.w == 0.0) {
     s.tangent = derived_tangent(s.normal, surface_uv(m.tangent_uv_set));

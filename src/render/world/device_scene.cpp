@@ -86,6 +86,7 @@ void DeviceScene::add_instances(const scene::Scene& scene, const scene::Placemen
                             .node = static_cast<std::uint32_t>(index),
                             .first_cluster = static_cast<std::uint32_t>(cluster_instances_.size()),
                             .flags = placement.visible[index] ? flags | (mirrored ? glsl::instance_mirrored : 0) : 0});
+      lightmap_.add(scene, placement, index, &primitive - scene.meshes[node.mesh].primitives.data(), copy);
       cluster_instances_.resize(clusters, instances_.size() - 1);
       triangle_count_ += placement.visible[index] ? entry.geometry.triangle_count : 0;
     }
@@ -111,7 +112,8 @@ void DeviceScene::write_tables(const scene::Scene& scene) {
             .cluster_instances = cluster_buffer_.address,
             .materials = material_buffer_.address,
             .texture_groups = texture_buffer_.address,
-            .cluster_count = static_cast<std::uint32_t>(cluster_instances_.size())};
+            .cluster_count = static_cast<std::uint32_t>(cluster_instances_.size()),
+            .lightmap = lightmap_.write(commands, scene)};
 }
 
 void DeviceScene::pose(const scene::Scene& scene) {
@@ -120,6 +122,7 @@ void DeviceScene::pose(const scene::Scene& scene) {
   instances_.clear();
   cluster_instances_.clear();
   lights_.clear();
+  lightmap_.clear();
   clouds_.clear();
   features_ = features_of(scene);
   deformed_count_ = triangle_count_ = 0;

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "render/world/deformer.hpp"
+#include "render/world/device_lightmap.hpp"
 #include "render/world/material_table.hpp"
 
 namespace tripod::render {
@@ -61,6 +62,7 @@ class DeviceScene {
 
   Kernels& kernels_;
   Deformer deformer_;
+  DeviceLightmap lightmap_;
   PackedScene packed_;  ///< With addresses for offsets, and without its pages.
   std::vector<gpu::Buffer> geometry_pages_, texture_pages_;
 

@@ -1,9 +1,11 @@
 #include "render/world/material_table.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "base/portable_math.hpp"
 #include "image/mip_chain.hpp"
+#include "scene/lightmap.hpp"
 
 namespace tripod::render {
 namespace {
@@ -85,14 +87,15 @@ glsl::Material convert(const scene::Material& m) {
   return out;
 }
 
-void add_features(Features& features, const scene::Material& material) {
+void add_features(Features& features, const scene::Scene& scene, int index) {
+  const scene::Material& material = scene.materials[index];
   features.clearcoat |= material.clearcoat > 0;
   features.sheen |= material.sheen_color != glm::vec3(0);
   features.transmission |= transmits(material);
   features.iridescence |= material.iridescence > 0;
   features.anisotropy |= material.anisotropy > 0;
   features.diffuse_transmission |= material.diffuse_transmission > 0;
-  for (const SlotUse& use : slots_of(material)) {
+  for (const SlotUse& use : slots_of(scene, index)) {
     features.uv_sets = std::max(features.uv_sets, use.texture->uv_set + 1);
     features.extended_textures |= 1U << use.slot & ~glsl::core_slots;
   }
@@ -103,12 +106,14 @@ void add_features(Features& features, const scene::Material& material) {
 MaterialTable make_material_table(const scene::Scene& scene, const PackedTextures& packed,
                                   std::span<const gpu::Buffer> pages) {
   MaterialTable table;
-  for (const scene::Material& material : scene.materials) {
-    glsl::Material& out = table.materials.emplace_back(convert(material));
+  for (int index = 0; std::cmp_less(index, scene.materials.size()); ++index) {
+    glsl::Material& out = table.materials.emplace_back(convert(scene.materials[index]));
+    if (const scene::PaintedLight* light = scene::painted_light(scene, index))
+      out.lightmap_intensity = light->intensity;
     std::vector<glsl::TextureGroup>& groups = table.texture_groups;
     out.first_group = groups.size();
     out.alpha_group = glsl::no_group;
-    for (const SlotUse& use : slots_of(material)) {
+    for (const SlotUse& use : slots_of(scene, index)) {
       const auto image = packed.entries.find({scene.images[use.texture->image].bytes.data(), use.is_color()});
       if (image == packed.entries.end()) continue;  // Nothing is drawn with this material.
       const glsl::TextureGroup wanted = group_for(*use.texture, image->second);
@@ -135,7 +140,7 @@ std::uint32_t instance_flags(const scene::Scene& scene, const scene::Primitive& 
 }
 
 Features features_of(const scene::Scene& scene) {
-  Features features;
+  Features features{.baked = scene::baked_light(scene) != nullptr};
   std::vector<bool> material_seen(scene.materials.size());
   for (const int index : scene.order) {
     const scene::Node& node = scene.nodes[index];
@@ -145,7 +150,7 @@ Features features_of(const scene::Scene& scene) {
       if (primitive.geometry->topology == scene::Topology::splats) continue;
       features.expanded |= primitive.geometry->topology != scene::Topology::triangles;
       features.instance_flags |= instance_flags(scene, primitive);
-      if (!material_seen[primitive.material]) add_features(features, scene.materials[primitive.material]);
+      if (!material_seen[primitive.material]) add_features(features, scene, primitive.material);
       material_seen[primitive.material] = true;
     }
   }

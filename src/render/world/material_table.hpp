@@ -19,6 +19,7 @@ struct Features {
   bool anisotropy = false;
   bool diffuse_transmission = false;
   bool lights = false;
+  bool baked = false;
   bool expanded = false;             ///< Points, lines or splats.
   std::uint32_t instance_flags = 0;  ///< Those that any instance has.
 };

@@ -9,6 +9,7 @@
 #include "image/codec.hpp"
 #include "image/mip_chain.hpp"
 #include "render/world/texel_layout.h"
+#include "scene/lightmap.hpp"
 
 namespace tripod::render {
 namespace {
@@ -34,7 +35,7 @@ std::vector<Use> textures_used(const scene::Scene& scene) {
     for (const scene::Primitive& primitive : scene.meshes[mesh].primitives) {
       if (material_seen[primitive.material]) continue;
       material_seen[primitive.material] = true;
-      for (const SlotUse& use : slots_of(scene.materials[primitive.material])) {
+      for (const SlotUse& use : slots_of(scene, primitive.material)) {
         uses.push_back({&scene.images[use.texture->image], use.is_color()});
       }
     }
@@ -115,7 +116,8 @@ Blob load_page(const Page& page) {
 
 }  // namespace
 
-std::vector<SlotUse> slots_of(const scene::Material& material) {
+std::vector<SlotUse> slots_of(const scene::Scene& scene, int index) {
+  const scene::Material& material = scene.materials[index];
   static_assert(static_cast<std::uint32_t>(Slot::count) == glsl::slot_alpha);
   std::vector<SlotUse> uses;
   for (std::uint32_t slot = 0; slot < material.textures.size(); ++slot) {
@@ -129,6 +131,8 @@ std::vector<SlotUse> slots_of(const scene::Material& material) {
     if (slot == glsl::slot_base_color && material.alpha_mode != scene::AlphaMode::opaque)
       uses.push_back({glsl::slot_alpha, texture});
   }
+  if (const scene::PaintedLight* light = scene::painted_light(scene, index))
+    uses.push_back({glsl::slot_lightmap, &light->texture});
   return uses;
 }
 

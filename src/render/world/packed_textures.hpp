@@ -15,7 +15,7 @@ struct SlotUse {
   bool is_color() const { return (glsl::color_slots >> slot & 1) != 0; }
 };
 
-std::vector<SlotUse> slots_of(const scene::Material& material);
+std::vector<SlotUse> slots_of(const scene::Scene& scene, int material);
 
 /// How many texels a level takes up in the layout of texel_layout.h. Levels follow one another.
 std::size_t level_texels(std::uint32_t width, std::uint32_t height, std::uint32_t level);

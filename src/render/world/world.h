@@ -1,7 +1,7 @@
 // The scene as shaders see it.
 #pragma once
 
-#include "render/kernel/shared.h"
+#include "render/world/lightmap.h"
 
 SHARED_BEGIN
 
@@ -55,7 +55,7 @@ struct Instance {
 };
 CONST_POINTER(Instances, Instance, 16)
 
-// In the order of scene::Slot, then the alpha channels of two colour textures.
+// In the order of scene::Slot, then the alpha channels of two colour textures, then MOZ_lightmap.
 const uint slot_base_color = 0;
 const uint slot_metallic_roughness = 1;
 const uint slot_normal = 2;
@@ -77,11 +77,12 @@ const uint slot_diffuse_transmission = 17;
 const uint slot_diffuse_transmission_color = 18;
 const uint slot_alpha = 19;
 const uint slot_glossiness = 20;
-const uint slot_count = 21;
+const uint slot_lightmap = 21;
+const uint slot_count = 22;
 
 /// A bit for each slot that holds colour, as against data.
 const uint color_slots = 1U << slot_base_color | 1U << slot_emissive | 1U << slot_specular_color |
-                         1U << slot_sheen_color | 1U << slot_diffuse_transmission_color;
+                         1U << slot_sheen_color | 1U << slot_diffuse_transmission_color | 1U << slot_lightmap;
 /// The slots that every shader reads; a scene that uses others gets shaders of its own.
 const uint core_slots = ((1U << slot_specular) - 1U) | 1U << slot_alpha;
 
@@ -152,7 +153,7 @@ struct Material {
   uint first_group;  ///< Its texture groups are consecutive, the base colour's first.
   uint group_count;
   uint alpha_group;
-  uint padding;
+  float lightmap_intensity;
 };
 CONST_POINTER(Materials, Material, 16)
 
@@ -165,6 +166,7 @@ struct World {
   TextureGroups texture_groups;
   uint cluster_count;
   uint padding;
+  Lightmap lightmap;
 };
 
 /// Positions are relative to the eye, on the world's axes. In clip space x / w and y / w are pixels right of and below
