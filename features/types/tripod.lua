@@ -308,6 +308,7 @@ function math.pow(x, y) end
 ---@field size? integer[]|string
 ---@field samples? integer
 ---@field fixedStep? number
+---@field lightmap? string A file that `tripod bake` made.
 ---@field camera? string|integer
 ---@field animation? string|integer
 ---@field orbit? number[]
