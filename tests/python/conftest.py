@@ -55,7 +55,7 @@ def python():
     """Runs another interpreter, with no environment activated, and returns what it printed."""
 
     def run(*arguments, code=0):
-        variables = {name: value for name, value in os.environ.items() if name.startswith(("TRIPOD_", "PYTHON"))}
+        variables = {name: value for name, value in os.environ.items() if name.startswith(("TRIPOD_", "PYT"))}
         done = subprocess.run([sys.executable, *arguments], capture_output=True, text=True, timeout=300, env=variables)
         assert done.returncode == code, done.stdout + done.stderr
         return done.stdout
