@@ -12,6 +12,8 @@
 namespace tripod::host {
 namespace {
 
+/// Lanes take views in runs, since threads that first touch one huge page together each clear a page for it.
+constexpr std::size_t views_a_run = 8;
 /// Fewer do not repay a lane's pipelines and buffers.
 constexpr std::size_t least_views_a_lane = 16;
 
@@ -75,7 +77,10 @@ void BatchLanes::run_lane(render::Renderer& renderer, std::span<const Options> c
   renderer.commands().set_deadline(deadline_);
   renderer.restart();
   render::FrameRequest request = planned_;
-  for (std::size_t view = next_view_++; view < cameras.size(); view = next_view_++) {
+  const auto next_run = [&] { return next_view_.fetch_add(views_a_run); };
+  for (std::size_t view = next_run(); view < cameras.size(); view = (view + 1) % views_a_run ? view + 1 : next_run()) {
+    if (failed_) return;
+    if (view < first_view_) continue;
     if (observer.progress) observer.progress(view, cameras.size());
     if (Deadline::clock::now() >= deadline_) fail(ErrorCode::device, "timed out at camera {}", view);
     with_context(formatted("camera {}", view), [&] { aim(request, resolve_camera_(cameras[view])); });
@@ -93,7 +98,7 @@ void BatchLanes::run_lane(render::Renderer& renderer, std::span<const Options> c
 
 std::uint64_t BatchLanes::render(std::span<const Options> cameras, std::size_t first, Batch& batch,
                                  const Observer& observer) {
-  next_view_ = first;
+  first_view_ = first;
   Engine& engine = studio_.engine();
   // A lane that is waiting polls, so it needs a core.
   const std::size_t count = std::min({std::size_t{engine.device.adapter().queue_count}, worker_count(),
@@ -105,7 +110,7 @@ std::uint64_t BatchLanes::render(std::span<const Options> cameras, std::size_t f
       run_lane(lane == 0 ? engine.renderer : *engine.lanes[lane - 1], cameras, batch,
                lane == 0 ? observer : Observer());
     } catch (...) {
-      next_view_ = cameras.size();
+      failed_ = true;
       throw;
     }
   };

@@ -20,7 +20,7 @@ class BatchLanes {
 
   BatchLanes(const Request& request, Stage& stage, Resources& resources, Deadline deadline);
 
-  /// Fills in the views from `first` on, and returns how many of their pixels were NaN or infinite.
+  /// Fills in the views from `first` on, and returns how many of their pixels were NaN or infinite. Call it once.
   std::uint64_t render(std::span<const Options> cameras, std::size_t first, Batch& batch, const Observer& observer);
 
  private:
@@ -39,7 +39,9 @@ class BatchLanes {
   render::FrameRequest planned_;
   bool features_see_camera_;
   std::mutex scripts_mutex_;
+  std::size_t first_view_ = 0;
   std::atomic<std::size_t> next_view_;
+  std::atomic<bool> failed_;
   std::atomic<std::uint64_t> nan_pixels_;
 };
 
