@@ -5,6 +5,7 @@
 #include <thread>
 
 #include "base/error.hpp"
+#include "host/simulation.hpp"
 #include "host/studio.hpp"
 
 namespace tripod::host {
@@ -245,6 +246,11 @@ void FrameLoop::warn_if_unsettled(std::uint32_t frame, const render::FrameResult
 }
 
 void FrameLoop::judge() {
+  if (const Simulation* simulation = stage_.simulation()) {
+    for (const std::string& message : simulation->warnings(stage_.scene())) warn(message);
+  } else if (stage_.drew_colliders()) {
+    warn("the scene has no colliders to draw (--collide meshes gives each mesh one)");
+  }
   if (const std::optional<std::uint64_t> broken = report_.counters.at("nan_pixels"); broken > 0)
     warn(formatted("{} pixels were NaN or infinite (--pass nan shows them)", *broken));
   if (instruments_->time_passes() && !report_.timings)

@@ -36,13 +36,20 @@ vec4 fragment(Surface s) {
 }]]
 
 -- A collider covers its own node's mesh and what lies behind it. Behind any other mesh it shows as hatching.
+-- A darker line parts two nodes, which may be of much the same lightness.
 local composite = [[
+bool is_another(ivec2 pixel, float node) {
+  float there = texelFetch(collider_place, min(pixel, textureSize(collider_place, 0) - 1), 0).y;
+  return there != node && !isinf(there);
+}
 vec4 fragment(vec2 uv) {
   ivec2 pixel = ivec2(uv * frame.size);
   vec4 color = texelFetch(collider_color, pixel, 0);
+  vec2 collider_at = texelFetch(collider_place, pixel, 0).xy;
+  if (is_another(pixel + ivec2(1, 0), collider_at.y) || is_another(pixel + ivec2(0, 1), collider_at.y)) color.rgb *= 0.7;
 #if MESHES
   vec4 mesh = texelFetch(mesh_color, pixel, 0);
-  vec2 mesh_at = texelFetch(mesh_place, pixel, 0).xy, collider_at = texelFetch(collider_place, pixel, 0).xy;
+  vec2 mesh_at = texelFetch(mesh_place, pixel, 0).xy;
   bool hidden = mesh_at.x < collider_at.x * 0.998 && mesh_at.y != collider_at.y;
   float share = mesh.a == 0.0 ? 1.0 : !hidden ? 0.8 : ((pixel.x + pixel.y) & 7) < 2 ? 0.5 : 0.0;
   color = mix(mesh, color, share * color.a);

@@ -38,6 +38,15 @@ struct NearestPoint::Search {
 NearestPoint::NearestPoint(const Soup& soup) {
   for (std::size_t first = 0; first < soup.indices.size(); first += 3) triangles_.push_back(soup.triangle(first));
   build(1, triangles_);
+  for (const glm::dvec3& corner : soup.points) corners_.try_emplace(cell_of(corner), corner);
+}
+
+std::uint64_t NearestPoint::cell_of(const glm::dvec3& point) const {
+  constexpr double cells = 1 << 14;
+  const double side = 2 * box().radius();
+  if (side == 0) return 0;
+  const glm::ivec3 cell = glm::round(glm::clamp((point - box().min) / side, 0.0, 1.0) * cells);
+  return std::uint64_t(cell.x) << 32 | std::uint64_t(cell.y) << 16 | std::uint64_t(cell.z);
 }
 
 void NearestPoint::build(std::size_t node, std::span<Triangle> triangles) {
@@ -75,6 +84,8 @@ void NearestPoint::visit(std::size_t node, std::span<const Triangle> triangles, 
 
 glm::dvec3 NearestPoint::to(const glm::dvec3& point, double near_enough) const {
   Search search{point, near_enough * near_enough};
+  const auto corner = corners_.find(cell_of(point));
+  if (corner != corners_.end() && squared(corner->second - point) <= search.enough) return corner->second;
   visit(1, triangles_, search);
   return search.nearest;
 }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <unordered_map>
+
 #include "scene/box.hpp"
 #include "sim/physics/models.hpp"
 
@@ -20,11 +22,14 @@ class NearestPoint {
 
  private:
   struct Search;
+  std::uint64_t cell_of(const glm::dvec3& point) const;
   void build(std::size_t node, std::span<Triangle> triangles);
   void visit(std::size_t node, std::span<const Triangle> triangles, Search& search) const;
 
   std::vector<Triangle> triangles_;
   std::vector<scene::Box> boxes_;  ///< The halves of node n are nodes 2n and 2n + 1.
+  /// By cell of a fine grid. Most points asked about are corners, when a collider was made from the mesh.
+  std::unordered_map<std::uint64_t, glm::dvec3> corners_;
 };
 
 }  // namespace tripod::sim::physics
