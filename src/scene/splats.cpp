@@ -40,11 +40,14 @@ double coordinate_quantile(const std::vector<Sample>& samples, double share, int
   return quantile(samples, share, [&](const Sample& sample) { return sample.position[axis]; });
 }
 
-/// First what lies far outside the ball that holds nine in ten, then stragglers along each axis.
+/// First the backdrop, which is both far and coarse; then what lies well outside the ball that holds nine in ten of the
+/// rest; then stragglers along each axis.
 void drop_floaters(std::vector<Sample>& samples) {
   glm::dvec3 middle;
   for (int axis = 0; axis < 3; ++axis) middle[axis] = coordinate_quantile(samples, 0.5, axis);
   const auto distance = [&](const Sample& sample) { return glm::distance(sample.position, middle); };
+  const double far = 3 * quantile(samples, 0.5, distance), coarse = 3 * quantile(samples, 0.5, &Sample::size);
+  std::erase_if(samples, [&](const Sample& sample) { return distance(sample) > far && sample.size() > coarse; });
   const double reach = 2 * quantile(samples, 0.9, distance);
   std::erase_if(samples, [&](const Sample& sample) { return distance(sample) > reach; });
 

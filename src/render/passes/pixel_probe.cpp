@@ -5,11 +5,12 @@
 
 #include "base/format.hpp"
 #include "render/passes/pass_runner.hpp"
+#include "render/splat/probe.hpp"
 
 namespace tripod::render {
 namespace {
 
-KernelSource probe_kernel(const Features& features, std::span<const SurfaceField> fields) {
+std::string record_code(std::span<const SurfaceField> fields) {
   std::string body;
   for (const SurfaceField& field : fields) {
     for (std::size_t i = 0; i < field.size; ++i) {
@@ -17,8 +18,7 @@ KernelSource probe_kernel(const Features& features, std::span<const SurfaceField
           formatted("  tripod_put({}(s.{}.{}));\n", field.integer ? "uint" : "floatBitsToUint", field.name, "xyzw"[i]);
     }
   }
-  return {"passes/probe.comp", surface_defines(features, 1),
-          formatted("void tripod_record(Surface s) {{\n{}}}\n", body)};
+  return formatted("void tripod_record(Surface s) {{\n{}}}\n", body);
 }
 
 /// The records, end to end.
@@ -61,22 +61,33 @@ std::vector<ProbedFragment> probe_pixel(Kernels& kernels, const DeviceScene& sce
                                    .record_words = 1};
   for (const SurfaceField& field : fields) parameters.record_words += field.size;
 
+  const std::string code = record_code(fields);
   Counters counters;
   Rasteriser rasteriser(kernels, counters);
   const auto records_under = [&](graph::DepthTest depth) {
     const graph::Pass pass{.kind = graph::Kind::geometry, .geometry = graph::GeometrySet::all, .depth = depth};
     parameters.fragments = rasteriser.rasterise(scene, parameters.camera, window, raster_mode(pass, 1)).fragments;
-    return read_records(kernels, probe_kernel(scene.features(), fields), parameters);
+    return read_records(kernels, {"passes/probe.comp", surface_defines(scene.features(), 1), code}, parameters);
   };
   const std::vector<std::uint32_t> winner = records_under(graph::DepthTest::nearest);
+  const std::vector<std::uint32_t> splat =
+      probe_splat(kernels, rasteriser, scene,
+                  {parameters.camera, window, parameters.fragments, pixel, code, parameters.record_words - 1});
   const std::vector<std::uint32_t> all = records_under(graph::DepthTest::always);
   kernels.commands().end_frame();
 
   std::vector<ProbedFragment> fragments;
   for (std::size_t at = 0; at < all.size(); at += parameters.record_words) {
     fragments.push_back(decode(&all[at + 1], fields));
-    fragments.back().won = !winner.empty() && winner.front() == all[at];
+    fragments.back().won = splat.empty() && !winner.empty() && winner.front() == all[at];
   }
+  if (splat.empty()) return fragments;
+  ProbedFragment shown = decode(splat.data(), fields);
+  shown.won = true;
+  const auto is_behind = [&](const ProbedFragment& other) {
+    return other.fields.at("depth") >= shown.fields.at("depth");
+  };
+  fragments.insert(std::ranges::find_if(fragments, is_behind), shown);
   return fragments;
 }
 

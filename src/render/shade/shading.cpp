@@ -48,6 +48,7 @@ KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
 }
 
 void Shading::warm_up(const Features& features, const Look& look) {
+  if (features.instance_flags == 0) return;  // Nothing will be rasterised.
   std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look.samples));
   sources.push_back(shade_kernel(features, look));
   kernels_.warm_up(sources);
