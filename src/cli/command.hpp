@@ -28,7 +28,7 @@ struct Positional {
   std::string_view value = "PATH";  ///< Its form, as an option would declare it.
 };
 
-inline constexpr Positional scene_positional{"SCENE", "A .gltf, .glb or .lua file."};
+inline constexpr Positional scene_positional{"SCENE", "A .gltf, .glb, .ply or .lua file."};
 
 /// Every command takes this.
 inline constexpr OptionInfo json_option{.name = "json", .help = "Print one JSON object on standard output."};

@@ -43,7 +43,7 @@ Command schedule_command() {
           .examples =
               "  tripod schedule chair.glb --feature glow.lua\n"
               "  tripod schedule world.lua --dot | dot -Tsvg > passes.svg",
-          .positionals = {{"SCENE", "A .gltf, .glb or .lua file."}},
+          .positionals = {scene_positional},
           .options = {{.name = "dot", .help = "Print a Graphviz graph."}},
           .request_options =
               [] {
