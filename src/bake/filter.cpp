@@ -17,6 +17,12 @@ std::uint64_t key_of(glm::ivec3 cell) {
   return bits.z << 42 | bits.y << 21 | bits.x;
 }
 
+/// Wide enough to bring the noise down to what is allowed: a parabolic kernel of radius r divides a variance by about
+/// 2.4 r^2. But where neighbours differ by much more than their noise there is detail, and it narrows to keep that.
+float squared_radius_for(double noise, double spread, double allowed) {
+  return std::min(noise / (2.4 * allowed * allowed), widest * widest * 3 * noise / std::max(spread, 3 * noise));
+}
+
 /// How far a site sees along its surface, in each of eight sectors.
 class Horizon {
  public:
@@ -91,21 +97,27 @@ Gathered NoiseFilter::filtered(std::size_t index) const {
   Gathered result = sites_[index];
   if (result.variances == vec3(0) && result.open == 1) return result;
   const std::vector<Neighbour> neighbours = neighbours_of(sites_[index]);
-  float total = 0, level = 0, open = 0;
-  vec3 variances(0);
+  // Weighted sums, and then means, over the whole neighbourhood: of each kind.
+  glm::dvec3 levels(0), squares(0), noises(0);
+  double total = 0, open = 0;
   for (const auto& [site, squared_texels, likeness] : neighbours) {
-    const float weight = likeness * (widest * widest - squared_texels);
+    const double weight = likeness * (widest * widest - squared_texels);
     total += weight;
-    variances += site->variances * weight;
     open += site->open * weight;
-    for (const Irradiance& estimate : site->estimates) level += brightness(estimate.color) * weight;
+    for (int kind = 0; kind < kind_count; ++kind) {
+      const double level = brightness(site->estimates[kind].color);
+      levels[kind] += level * weight;
+      squares[kind] += level * level * weight;
+      noises[kind] += site->variances[kind] * weight;
+    }
   }
   result.open = open / total;
-  const float allowed = tolerance * (level / total + brightness(result.from_lamps.color));
+  levels /= total;
+  const glm::dvec3 spreads = squares / total - levels * levels;
+  const double allowed = tolerance * (levels.x + levels.y + levels.z + brightness(result.from_lamps.color));
   for (int kind = 0; kind < kind_count; ++kind) {
-    if (variances[kind] == 0) continue;
-    // A parabolic kernel of radius r divides the variance by about 2.4 r^2.
-    const float squared_radius = std::min(widest * widest, variances[kind] / total / allowed / allowed / 2.4F);
+    if (noises[kind] == 0) continue;
+    const float squared_radius = squared_radius_for(noises[kind] / total, spreads[kind], allowed);
     Irradiance sum;
     float weights = 0;
     for (const auto& [site, squared_texels, likeness] : neighbours) {

@@ -31,7 +31,7 @@ std::vector<Part> parts_of(const Subject& subject) {
     const std::vector<scene::Primitive>& primitives = subject.scene.meshes[node.mesh].primitives;
     for (std::uint32_t primitive = 0; primitive < primitives.size(); ++primitive) {
       const auto& [geometry, material] = primitives[primitive];
-      if (geometry->topology != scene::Topology::triangles) continue;
+      if (geometry->topology != scene::Topology::triangles || geometry->indices.empty()) continue;
       for (std::uint32_t copy = 0; copy < (node.instances ? node.instances->size() : 1); ++copy) {
         const glm::dmat3 basis(transform_of(subject, index, copy));
         parts.push_back({index, primitive, copy, geometry.get(), material, normal_matrix_of(basis),
