@@ -106,7 +106,7 @@ Json bake_lightmap(const Request& request, const Options& quality, Resources& re
       fail(ErrorCode::device, "timed out at {}% of the bake", 100 * done / total);
     if (observer.progress) observer.progress(done, total);
   };
-  const auto [light, statistics] = bake::bake(subject, environment_of(stage.settings()), chosen, progress);
+  const auto [light, statistics] = bake::bake(subject, environment_of(stage.settings(), resources), chosen, progress);
   file.light = light;
   bake::save(output, file);
 

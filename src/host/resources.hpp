@@ -5,6 +5,7 @@
 
 #include "host/settings.hpp"
 #include "render/renderer.hpp"
+#include "script/runtime.hpp"
 #include "tripod/report.hpp"
 
 namespace tripod::host {
@@ -27,6 +28,7 @@ struct Model {
   scene::Scene scene;
   std::map<std::vector<int>, scene::Bounds> bounds;  ///< By the animations played.
   std::optional<render::DeviceScene> on_device;
+  script::ModelStore script_models;
   bool at_rest = false;  ///< Whether `on_device` holds the pose that `scene` has.
 };
 
@@ -47,6 +49,13 @@ class Resources {
   /// The same for any scene that follows from a file, its options and whatever `variant` stands for.
   std::shared_ptr<Model> keep_model(const std::filesystem::path& path, const scene::LoadOptions& options,
                                     std::string_view variant, const std::function<scene::Scene()>& make);
+  /// A scene script. It is run each time, to make its hooks and their state. While its files stay the same so does the
+  /// scene, and the one from before, which is already on the device, takes the new one's place.
+  std::shared_ptr<Model> load_script(const std::filesystem::path& path, const scene::LoadOptions& options,
+                                     const std::function<scene::Scene(script::ModelStore&)>& run);
+
+  /// "studio" or a file, from memory likewise. One thread may call this while another waits in engine().
+  scene::Environment load_environment(const std::string& name);
 
  private:
   struct Loaded {
@@ -55,10 +64,14 @@ class Resources {
     std::shared_ptr<Model> model;
   };
 
+  /// Null if there is none, or if its files have changed.
+  std::shared_ptr<Model> find_model(const std::string& key);
+
   std::pair<std::string, gpu::Needs> engine_choice_;
   std::future<std::unique_ptr<Engine>> opening_;
   std::unique_ptr<Engine> engine_;
-  std::list<Loaded> models_;  ///< Most recently used first.
+  std::list<Loaded> models_;                                     ///< Most recently used first.
+  std::list<std::pair<Hash, scene::Environment>> environments_;  ///< By their files' stamps, in the same order.
 };
 
 }  // namespace tripod::host

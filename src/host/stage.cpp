@@ -70,9 +70,11 @@ void Stage::load(const Request& request, Resources& resources) {
   if (request.scene.empty()) {
     model_ = std::make_shared<Model>();
   } else if (lower_extension(request.scene) == ".lua") {
-    script::SceneScript loaded = scripts().load_scene(request.scene);
-    model_ = std::make_shared<Model>(std::move(loaded.scene));
-    script_options_ = std::move(loaded.settings);
+    model_ = resources.load_script(request.scene, settings_.load, [&](script::ModelStore& models) {
+      script::SceneScript loaded = scripts().load_scene(request.scene, &models);
+      script_options_ = std::move(loaded.settings);
+      return std::move(loaded.scene);
+    });
     settings_ = with_context(request.scene.string(), [&] { return resolve_settings(request, script_options_); });
   } else {
     model_ = resources.load_model(request.scene, settings_.load);

@@ -21,9 +21,9 @@ render::Look look_of(const Settings& settings) {
 
 }  // namespace
 
-scene::Environment environment_of(const Settings& settings) {
+scene::Environment environment_of(const Settings& settings, Resources& resources) {
   if (settings.environment == "none") return {};
-  return with_context("--env", [&] { return scene::load_environment(settings.environment); });
+  return with_context("--env", [&] { return resources.load_environment(settings.environment); });
 }
 
 Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
@@ -34,7 +34,7 @@ Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
   std::future<void> loading = std::async(model.on_device ? std::launch::deferred : std::launch::async, [&] {
     parallel_for(2, [&](std::size_t job) {
       if (job == 0 && !model.on_device) packed = render::pack_scene(model.scene);
-      if (job == 1) environment = environment_of(stage.settings());
+      if (job == 1) environment = environment_of(stage.settings(), resources);
     });
   });
   engine_ = &resources.engine();

@@ -5,7 +5,7 @@
 namespace tripod::host {
 
 /// What --env names.
-scene::Environment environment_of(const Settings& settings);
+scene::Environment environment_of(const Settings& settings, Resources& resources);
 
 /// Renders a stage's frames on a session's device.
 class Studio final : public FrameSource {

@@ -55,9 +55,10 @@ Runtime::~Runtime() = default;
 
 void Runtime::add_feature(const std::filesystem::path& file_or_name) { parts_->features.add(file_or_name); }
 
-SceneScript Runtime::load_scene(const std::filesystem::path& path) {
+SceneScript Runtime::load_scene(const std::filesystem::path& path, ModelStore* models) {
   if (std::exchange(parts_->has_scene, true)) fail("{}: a runtime loads one scene script", path.string());
   SceneScript script;
+  parts_->sources.keep_models_in(models);
   const State::Scope scope(parts_->state);
   const OnStage on_stage(parts_->stage, script.scene, true);
   parts_->features.add(parts_->sources.open(path), Value(parts_->state));

@@ -29,6 +29,9 @@ struct Options {
 /// A command-line option without its dashes, and its value as it would be typed there; "true" for a flag.
 using Setting = std::pair<std::string, std::string>;
 
+/// The models that a scene script has loaded, for its next run to take from memory.
+using ModelStore = std::map<std::string, scene::Scene>;
+
 struct SceneScript {
   scene::Scene scene;  ///< Its `files` include the scripts.
   std::vector<Setting> settings;
@@ -93,7 +96,8 @@ class Runtime {
 
   /// A path that ends in .lua, or the name of a shipped feature.
   void add_feature(const std::filesystem::path& file_or_name);
-  SceneScript load_scene(const std::filesystem::path& path);
+  /// `models` is used only during the call, and the caller vouches that none of them has been edited.
+  SceneScript load_scene(const std::filesystem::path& path, ModelStore* models = nullptr);
 
   /// Lets scripts reach a simulation, which must last as long as they run.
   void attach(sim::physics::World& world);

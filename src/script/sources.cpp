@@ -5,6 +5,7 @@
 
 #include "base/confinement.hpp"
 #include "base/file.hpp"
+#include "scene/load.hpp"
 
 namespace tripod {
 std::optional<std::string_view> shipped_feature(std::string_view relative_path);
@@ -71,6 +72,14 @@ std::filesystem::path Sources::resolve(std::string_view relative) const {
     fail("\"{}\" is outside the script's folder (--asset-root widens what it may read)", relative);
   check_reachable(path);
   return path;
+}
+
+scene::Scene Sources::load_model(const std::filesystem::path& path, const scene::LoadOptions& options) {
+  const std::string key = formatted("{:?} {:?} {:?}", path.string(), options.scene, options.variant);
+  scene::Scene model = models_ && models_->contains(key) ? models_->at(key) : scene::load_model(path, options);
+  if (models_) models_->try_emplace(key, model);
+  files_.insert_range(model.files);
+  return model;
 }
 
 const Source& Sources::source_of(const Location& location) const {

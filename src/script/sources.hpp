@@ -4,6 +4,7 @@
 #include <map>
 #include <set>
 
+#include "scene/gltf.hpp"
 #include "script/value.hpp"
 
 namespace tripod::script {
@@ -43,6 +44,10 @@ class Sources {
   };
   Outcome run(const Source& source);
 
+  /// From the store, if there is one and it has the model.
+  scene::Scene load_model(const std::filesystem::path& path, const scene::LoadOptions& options);
+  void keep_models_in(ModelStore* models) { models_ = models; }
+
   void note(const std::filesystem::path& file) { files_.insert(file); }
   std::vector<std::filesystem::path> files() const { return {files_.begin(), files_.end()}; }
 
@@ -56,6 +61,7 @@ class Sources {
   std::map<std::string, Source, std::less<>> sources_;  ///< By name.
   std::map<const Source*, Reference> modules_;          ///< Empty while the module runs.
   std::set<std::filesystem::path> files_;
+  ModelStore* models_ = nullptr;
 };
 
 }  // namespace tripod::script

@@ -3,7 +3,6 @@
 
 #include "base/format.hpp"
 #include "scene/animation.hpp"
-#include "scene/load.hpp"
 #include "scene/shapes.hpp"
 #include "script/meshes.hpp"
 #include "script/stage.hpp"
@@ -161,8 +160,7 @@ const Stage::Model& model_from(Stage& stage, const std::string& file, scene::Loa
   if (const auto known = stage.models.find(key); known != stage.models.end()) return known->second;
   options.asset_root = stage.options.asset_root.empty() ? stage.sources.caller().root : stage.options.asset_root;
   options.allow_missing = stage.options.allow_missing;
-  scene::Scene model = scene::load_model(path, options);
-  for (const auto& read : model.files) stage.sources.note(read);
+  scene::Scene model = stage.sources.load_model(path, options);
   const scene::AssetOffsets assets = scene::append_assets(stage.scene(), model);
   return stage.models[key] = {std::move(model), assets};
 }
