@@ -34,6 +34,13 @@ constexpr BuiltIn frame_counters[] = {
     {"splats_in_view", device, "Splats that touch the picture."},
     {"splat_bin_entries", device, "Entries in the lists of splats, one for each 32x32 bin that a splat reaches."},
     {"list_overflows", device, "Times that a work list was full, and was grown and filled again."},
+    {"shadow_pages_marked", device, "Shadow pages that visible surfaces wanted."},
+    {"shadow_pages_drawn", device, "Shadow pages that were not resident, and were drawn."},
+    {"shadow_pages_resident", device, "The most shadow pages in memory in one frame."},
+    {"shadow_pages_invalidated", device, "Shadow pages dropped because a caster or a light moved."},
+    {"shadow_triangles", device, "Triangles drawn into shadow pages."},
+    {"shadow_lookups_answered", device, "Shadow lookups that found the page they wanted."},
+    {"shadow_lookups_absent", device, "Shadow lookups whose page was absent, so that a coarser one answered."},
     {"history_rejected", device, "Pixels whose TAA history was off the screen or of another surface."},
     {"nan_pixels", device, "Pixels of the final picture that were NaN or infinite."},
 };
@@ -55,7 +62,8 @@ constexpr BuiltIn physics_counters[] = {
 };
 
 /// Their totals are the most of any frame.
-constexpr std::string_view peak_counters[] = {"target_bytes", "physics_bodies", "physics_colliders"};
+constexpr std::string_view peak_counters[] = {"target_bytes", "shadow_pages_resident", "physics_bodies",
+                                              "physics_colliders"};
 
 /// A report lists only those that were taken, but any may be asserted on.
 constexpr std::string_view fallback_names[] = {

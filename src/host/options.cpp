@@ -15,6 +15,8 @@ using Text = std::string_view;
 using enum Recorded;
 
 constexpr std::uint32_t most_samples = 4096;
+/// A page table has 13 bits for a slot, and the air's pages come on top.
+constexpr std::uint32_t most_shadow_pages = 7680;
 
 #ifdef NDEBUG
 constexpr Text default_profile = "direct";
@@ -84,6 +86,20 @@ void set_exposure(Settings& s, Text text) {
   s.auto_exposure = text == "auto";
   s.exposure = s.auto_exposure ? 0 : parse_number(text);
   if (std::abs(s.exposure) > 60) fail("it must be between -60 and 60 stops");
+}
+
+void set_shadows(Settings& s, Text text) {
+  using enum ShadowChoice::Rule;
+  const std::size_t choice = parse_choice(text == "true"    ? "on"
+                                          : text == "false" ? "off"
+                                                            : text,
+                                          {"auto", "on", "off"});
+  s.shadows.rule = std::array{added_sun, all, none}[choice];
+}
+
+void set_shadow_pages(Settings& s, Text text) {
+  s.shadow_pages = parse_count(text, 1);
+  if (s.shadow_pages > most_shadow_pages) fail("the limit is {}", most_shadow_pages);
 }
 
 void set_profile(Settings& s, Text text) {
@@ -179,6 +195,16 @@ constexpr Option table[] = {
    as_file_name, [](Settings& s, Text t) { s.environment = t; }},
   {{"lightmap", "Look", "FILE|none", "", "Light the scene by what `tripod bake` made of it."},
    as_file_name, [](Settings& s, Text t) { s.lightmap = t == "none" ? "" : t; }},
+  {{"sun", "Look", "AZIMUTH,ELEVATION[,INTENSITY[,#RRGGBB]]", "", "Add a sun that casts shadows: degrees from +Z toward +X, and above the horizon."},
+   as_typed, [](Settings& s, Text t) { s.sun = t == "none" || t == "off" ? std::nullopt : std::optional(parse_sun(t)); }},
+  {{"shadows", "Look", "auto|on|off", "", "Which lights cast shadows (default auto: the added sun, and lights that ask)."},
+   as_typed, set_shadows},
+  {{"light-shadows", "Look", "LIGHT=on|off[,...]", "", "Turn one light's shadows on or off, by its name or index; may be repeated.", true},
+   as_typed, [](Settings& s, Text t) { s.shadows.add_exceptions(t); }},
+  {{"shadow-pages", "Look", "N", "", "The most shadow pages, of 64 KiB, for one view (default 4096); past it shadows are coarser."},
+   as_typed, set_shadow_pages},
+  {{"ground", "Look", "", "", "Catch shadows on an unseen floor under the scene."},
+   as_typed, [](Settings& s, Text t) { s.ground = parse_switch(t); }},
   {{"background", "Look", "transparent|env|#RRGGBB", "#3c3c3c", "What shows where there is nothing. A colour is written exactly."},
    as_typed, set_background},
   {{"tonemap", "Look", "neutral|aces|agx|none", "neutral", "The tone curve."},

@@ -9,6 +9,9 @@
 namespace tripod::host {
 namespace {
 
+/// Beside a sun, the default studio is only a fill light.
+constexpr float fill_light = 0.4F;
+
 /// Where a value came from, weakest first.
 enum class Source { built_in, script, code, variable, flag };
 
@@ -134,6 +137,8 @@ Settings resolve_settings(const Request& request, const Options& script) {
   if (request.input && !settings.walk) settings.record["walk"] = "(an input source)";
   if (!request.parts.empty()) settings.record["parts"] = std::to_string(request.parts.size());
   if (!request.moves.empty()) settings.record["moves"] = std::to_string(request.moves.size());
+  if (settings.isolated) settings.sun.reset();
+  if (settings.sun && values["env"].back().source == Source::built_in) settings.environment_share = fill_light;
   if (settings.samples > 1) settings.antialiasing = Antialiasing::off;
   return settings;
 }

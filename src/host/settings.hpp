@@ -7,6 +7,7 @@
 
 #include "host/assertion.hpp"
 #include "host/exact_camera.hpp"
+#include "host/sunlight.hpp"
 #include "render/look.hpp"
 #include "scene/gltf.hpp"
 #include "sim/walker.hpp"
@@ -82,6 +83,11 @@ struct Settings {
   std::string lightmap;
 
   std::string environment;
+  float environment_share = 1;  ///< Of its light.
+  std::optional<Sun> sun;       ///< None for an isolated camera.
+  ShadowChoice shadows;
+  std::uint32_t shadow_pages = render::Look().shadow_pages;
+  bool ground = false;
   render::Background background{};
   glm::vec3 background_color{};  ///< Linear.
   render::Tonemap tonemap{};

@@ -54,6 +54,7 @@ Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
     apply_moves(*posed_, request.moves);
     bounds_ = scene::scene_bounds(*posed_, animations_);
   }
+  if (settings_.sun) add_sun(posed_ ? *posed_ : posed_.emplace(model_->scene), *settings_.sun);
   if (model_->scene.physics || settings_.collide == Collide::meshes) start_simulation();
   if (!settings_.lightmap.empty() && !settings_.isolated)
     load_lightmap(settings_, posed_ ? *posed_ : posed_.emplace(model_->scene));

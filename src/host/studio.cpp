@@ -10,13 +10,16 @@ namespace tripod::host {
 namespace {
 
 /// Without its environment.
-render::Look look_of(const Settings& settings) {
+render::Look look_of(const Settings& settings, const scene::Scene& scene) {
   return {.sun = !settings.isolated,
           .background = settings.background,
           .background_color = settings.background_color,
           .tonemap = settings.tonemap,
           .exposure = static_cast<float>(portable::exp2(settings.exposure)),
-          .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1};
+          .samples = settings.antialiasing == Antialiasing::msaa ? 4 : 1,
+          .shadowed_lights = settings.shadows.lights_of(scene),
+          .shadow_pages = settings.shadow_pages,
+          .ground = settings.ground};
 }
 
 }  // namespace
@@ -27,7 +30,7 @@ scene::Environment environment_of(const Settings& settings, Resources& resources
 }
 
 Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
-    : stage_(stage), look_(look_of(stage.settings())) {
+    : stage_(stage), look_(look_of(stage.settings(), stage.scene())) {
   Model& model = stage.model();
   render::PackedScene packed;
   scene::Environment environment;
@@ -41,9 +44,10 @@ Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
   engine_->renderer.commands().set_deadline(deadline);
   engine_->renderer.restart();
   engine_->renderer.commands().set_profiling(false);
-  if (stage.selection().wants(0)) engine_->renderer.warm_up(render::features_of(model.scene), look_);
+  if (stage.selection().wants(0)) engine_->renderer.warm_up(render::features_of(stage.scene()), look_);
   loading.get();
   look_.environment = std::move(environment);
+  look_.environment.scale *= stage.settings().environment_share;
   if (!model.on_device) {
     model.on_device.emplace(engine_->renderer.kernels(), std::move(packed));
     model.at_rest = false;
@@ -76,7 +80,11 @@ render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, s
 render::FrameRequest Studio::request_for(const Moment& moment, graph::Frame planned,
                                          std::vector<render::Output> outputs) {
   if (!isolated_look_ && std::ranges::any_of(planned.cameras, &graph::CameraPass::isolated)) {
-    isolated_look_ = {.environment = scene::load_environment("studio"), .sun = false, .samples = look_.samples};
+    isolated_look_ = {.environment = scene::load_environment("studio"),
+                      .sun = false,
+                      .samples = look_.samples,
+                      .shadowed_lights = look_.shadowed_lights,
+                      .shadow_pages = look_.shadow_pages};
   }
   const Settings& settings = stage_.settings();
   return {.shot = {.size = settings.size, .view = moment.view, .previous_view = moment.view, .look = look_},

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <glm/vec3.hpp>
+#include <set>
 
 #include "scene/lighting/environment.hpp"
 
@@ -17,8 +18,11 @@ struct Look {
   Background background = Background::color;
   glm::vec3 background_color{0};  ///< Linear.
   Tonemap tonemap = Tonemap::neutral;
-  float exposure = 1;  ///< A factor.
-  int samples = 4;     ///< Coverage samples a pixel: 1 or 4.
+  float exposure = 1;                 ///< A factor.
+  int samples = 4;                    ///< Coverage samples a pixel: 1 or 4.
+  std::set<int> shadowed_lights;      ///< Of the scene's lights, those that cast shadows.
+  std::uint32_t shadow_pages = 4096;  ///< The most for one view.
+  bool ground = false;                ///< Whether a floor under the scene catches shadows.
 };
 
 }  // namespace tripod::render

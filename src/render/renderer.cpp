@@ -10,6 +10,7 @@
 #include "graph/schedule.hpp"
 #include "render/passes/frame_info.hpp"
 #include "render/passes/lighting_chain.hpp"
+#include "render/shadow/shadows.hpp"
 #include "render/temporal/passes.hpp"
 
 namespace tripod::render {
@@ -138,7 +139,7 @@ class Renderer::FrameRun {
 
  private:
   PassContext context_of(const Shot& shot) const {
-    return {scene_, shot, r_.shading_.surroundings(), frame_info(scene_, shot, request_)};
+    return {scene_, shot, r_.shading_.surroundings(), r_.shading_.shadows(), frame_info(scene_, shot, request_)};
   }
 
   void add_output(const Output& output) {
@@ -313,6 +314,7 @@ void Renderer::restart() {
   targets_.reset();
   history_index_.reset();
   meter_.restart();
+  shading_.shadows().restart();
   const std::scoped_lock lock(host_buffers_->mutex);
   if (host_buffers_->idle.size() > 4) host_buffers_->idle.clear();
 }
@@ -332,9 +334,11 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   const std::size_t dispatches_before = kernels_.dispatches();
   rasteriser_.forget();
   shading_.surroundings().begin_frame();
+  shading_.shadows().begin_frame(request.bounds);
   targets_.begin_frame(request.planned, request.shot.size, history_index_ && *history_index_ + 1 == request.index);
   history_index_ = graph::has_history(request.planned) ? std::optional(request.index) : std::nullopt;
   commands_.label("frame.begin");
+  kernels_.tallies().begin_frame();
   commands_.fill(nan_pixels_, 0, 4);
   commands_.barrier();
 
@@ -344,11 +348,13 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   commands_.barrier();
   commands_.copy(nan_pixels_, nan_pixels_on_host_, 4);
   passes_.read_back_tallies();
+  const std::shared_ptr<const Measures> measures = kernels_.tallies().end_frame();
   commands_.end_frame();
 
   PassRunner::Tallies tallies = passes_.take_tallies();
   result.counters = std::move(counters_);
   result.counters.merge(tallies.counters);
+  for (const auto& [name, count] : measures->counters) result.counters[name] += count;
   if (std::ranges::any_of(request.outputs, [](const Output& output) { return !output.view; })) {
     result.counters["nan_pixels"] = *reinterpret_cast<const std::uint32_t*>(nan_pixels_on_host_.mapped);
   }
@@ -358,7 +364,7 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   result.counters["pipelines_compiled"] = kernels_.take_compiled();
   result.counters["target_bytes"] = targets_.allocated_bytes();
   result.overlaps = std::move(tallies.overlaps);
-  result.timings = commands_.take_timings();
+  result.timings = measures->timings;
   return result;
 }
 

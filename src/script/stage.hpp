@@ -63,6 +63,9 @@ int push_new_node(Stage& stage, scene::Node node);
 /// The rotation that points -Z along `direction`, with +Y as near to up as it can be.
 glm::dquat facing(const glm::dvec3& direction);
 
+/// `light` is a name or an index.
+void choose_light_shadows(Stage& stage, std::string_view light, bool casts);
+
 void define_nodes(Stage& stage);
 void define_materials(Stage& stage);
 void define_models(Stage& stage);

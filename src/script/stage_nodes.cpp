@@ -88,6 +88,9 @@ int add_light(Stage& stage, const Value& table) {
   Light light;
   Fields fields{{"kind", one_of(light_kinds, light.kind)}};
   add_light_fields(stage.state, light, fields);
+  fields.push_back({"shadows", [&](Value value) {
+                      choose_light_shadows(stage, std::to_string(stage.scene().lights.size()), value.boolean());
+                    }});
   Node node = read_node(stage, table, std::move(fields));
   if (light.inner_cone >= light.outer_cone) fail("innerCone must be less than outerCone");
   light.name = node.name;

@@ -1,5 +1,6 @@
 // The camera, the environment and the rest of a scene script's choices, which the operator's options override.
 #include "base/format.hpp"
+#include "scene/sun.hpp"
 #include "script/camera.hpp"
 #include "script/stage.hpp"
 #include "sim/walk.hpp"
@@ -33,6 +34,12 @@ Field off_setting(Stage& stage, std::string_view field, const char* option) {
           }};
 }
 
+Field switch_setting(Stage& stage, const char* option) {
+  return {option, [&stage, option](Value value) {
+            stage.settings[option] = value.is_text() ? value.text() : value.boolean() ? "true" : "false";
+          }};
+}
+
 Fields picture_fields(Stage& stage) {
   static constexpr auto tone_maps = std::to_array<std::string_view>({"neutral", "aces", "agx", "none"});
   static constexpr auto antialiasing = std::to_array<std::string_view>({"msaa", "off", "taa"});
@@ -51,6 +58,8 @@ void choose_settings(Stage& stage, const Value& table) {
   fields.push_back(setting(stage, "collide", "collide"));
   fields.push_back(
       {"lightmap", [&](Value value) { stage.settings["lightmap"] = stage.sources.resolve(value.text()).native(); }});
+  fields.insert(fields.end(),
+                {setting(stage, "sun", "sun"), switch_setting(stage, "shadows"), switch_setting(stage, "ground")});
   fields.push_back({"walk", [&](Value value) {
                       const bool is_legs = sim::is_plain_legs(value.text());
                       stage.settings["walk"] = is_legs ? value.text() : stage.sources.resolve(value.text()).native();
@@ -68,6 +77,22 @@ void choose_environment(Stage& stage, const Value& table) {
   if (table.is_text()) return set_map(table);
   read_fields(table,
               {{"map", set_map}, {"background", [&](Value value) { stage.settings["background"] = value.text(); }}});
+}
+
+void choose_sun(Stage& stage, const Value& table) {
+  stage.scene_to_build();
+  double azimuth = 40, elevation = 50;
+  std::string intensity;
+  glm::vec3 color(NAN);
+  read_fields(table,
+              {{"azimuth", &azimuth},
+               {"elevation", &elevation, {-90, 90}},
+               {"intensity", [&](Value value) { intensity = formatted("{}", value.number(0, 1e9)); }},
+               {"color", &color},
+               {"shadows", [&](Value value) { choose_light_shadows(stage, scene::added_sun, value.boolean()); }}});
+  // An empty part keeps its default.
+  stage.settings["sun"] = formatted("{},{},{},{}", azimuth, elevation, intensity,
+                                    std::isnan(color.r) ? "" : formatted("{},{},{}", color.r, color.g, color.b));
 }
 
 void add_camera_node(Stage& stage, const std::string& name, const CameraMove& move) {
@@ -122,7 +147,16 @@ int set_camera(Stage& stage, const Value& table) {
 
 }  // namespace
 
+void choose_light_shadows(Stage& stage, std::string_view light, bool casts) {
+  std::string& choices = stage.settings["light-shadows"];
+  choices += formatted("{}{}={}", choices.empty() ? "" : ",", light, casts ? "on" : "off");
+}
+
 void define_settings(Stage& stage) {
+  stage.state.define("scene.sun", [&](const Arguments& given) {
+    choose_sun(stage, given[1]);
+    return 0;
+  });
   stage.state.define("scene.camera", [&](const Arguments& given) { return set_camera(stage, given[1]); });
   stage.state.define("scene.environment", [&](const Arguments& given) {
     choose_environment(stage, given[1]);

@@ -101,6 +101,11 @@ surface("wireframe", wires, "vec3(mix(1.0, 0.1 + 0.2 * abs(dot(s.geometric_norma
   "smoothstep(0.25, 1.0, s.edge_distance)))", "The edges of the visible triangles.")
 surface("backfaces", sides, "(s.front_facing ? vec3(0.5) : vec3(1.0, 0.0, 0.0))",
   "Which side of each triangle faces the camera, with none culled.", false)
+surface("shadow", style(1, "v.x < 0.0 ? vec3(0.0, 0.0, 0.25) : v.xxx", "black shadowed, white lit, blue nothing", false, -1),
+  "shadow_lookup(s).x", "The share of the sun that reaches each surface; -1 for nothing.")
+surface("shadow_pages", style(3, "v.y == 0.0 ? vec3(0.0) : (0.6 + 0.4 * v.x) * mix(v.y > 1.5 ? vec3(1.0, 0.0, 0.0) : " ..
+  "vec3(0.0, 0.8, 0.0), id_color(uint(v.z)), 0.3)", "green answered, red absent, a shade for each page, black no lookup"),
+  "shadow_lookup(s)", "Each surface's shadow lookup: visibility, 1 answered or 2 absent, and a number for the page.")
 
 buffer("motion", style(2, "v.xy == vec2(0.0) ? vec3(0.0) : vec3(0.5 + v.xy * frame.size / 32.0, 0.5)",
   "red, green = x, y from -16 to 16 pixels, black still"),

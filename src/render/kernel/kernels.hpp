@@ -17,6 +17,9 @@ class Kernels {
   Tallies& tallies() { return tallies_; }
   bool software() const { return commands_.device().adapter().software; }
 
+  /// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
+  std::size_t group_items() const { return software() ? 4096 : 64; }
+
   /// Compiles those not yet compiled, in parallel.
   void prepare(std::span<const KernelSource> sources);
 
@@ -39,8 +42,6 @@ class Kernels {
 
  private:
   const gpu::Pipeline& pipeline_of(const KernelSource& source);
-  /// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
-  std::size_t group_items() const { return software() ? 4096 : 64; }
   std::array<std::uint32_t, 2> grid(std::size_t groups) const;
 
   gpu::Commands& commands_;

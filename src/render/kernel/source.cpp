@@ -30,7 +30,7 @@ const std::set<std::string_view> public_names = words_of(
     "Indirect RayHit trace_ray trace_blocked trace_direct_light trace_revision "
     "main Surface frame fragment compute sampler2D image2D texture textureLod texelFetch textureSize imageLoad "
     "imageStore imageSize count id_color linear_to_srgb srgb_to_linear discard discard_fragment output1 output2 "
-    "output3 environment_radiance environment_irradiance specular_albedo");
+    "output3 environment_radiance environment_irradiance specular_albedo sun_visibility shadow_lookup");
 
 bool is_word(unsigned char c) { return std::isalnum(c) || c == '_'; }
 

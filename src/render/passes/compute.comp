@@ -6,6 +6,7 @@ void compute(ivec2 pixel);
 void main() {
   start();
   FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) compute(to_grid(index, P.window.size.x));
+  count_lookups();
 }
 
 #include "render/trace/rays.glsl"

@@ -19,6 +19,7 @@ void run_pixel(ivec2 pixel) {
 void main() {
   start();
   FOR_EACH_ITEM(index, uint(P.window.size.x * P.window.size.y)) run_pixel(to_grid(index, P.window.size.x));
+  count_lookups();
 }
 
 #include "render/trace/rays.glsl"

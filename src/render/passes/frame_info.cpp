@@ -1,6 +1,5 @@
 #include "render/passes/frame_info.hpp"
 
-#include <algorithm>
 #include <glm/matrix.hpp>
 
 #include "render/renderer.hpp"
@@ -9,9 +8,8 @@ namespace tripod::render {
 namespace {
 
 void add_sun(glsl::FrameInfo& frame, const DeviceScene& scene, const Look& look) {
-  const auto sun = std::ranges::find(scene.lights(), scene::Light::Kind::directional,
-                                     [](const PlacedLight& placed) { return placed.light.kind; });
-  if (sun == scene.lights().end() || !look.sun) return;
+  const PlacedLight* sun = scene.sun();
+  if (!sun || !look.sun) return;
   frame.sun_direction = glm::length(sun->direction) > 0 ? -glm::normalize(sun->direction) : glm::dvec3(0, 0, 1);
   frame.sun_color = sun->light.color * sun->light.intensity * look.sun_filter;
 }

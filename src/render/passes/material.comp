@@ -8,6 +8,18 @@
 #include "render/raster/samples.glsl"
 #include "render/shade/surface.glsl"
 
+#ifdef SURFACE_SHADOWS
+#include "render/shadow/fragment_shadow.glsl"
+
+vec3 shadow_lookup(Surface s) {
+  Lookup lookup = shadow_from(MAPS.sun);
+  bool faces = dot(shaded_point.smooth_normal, toward(MAPS.lights.at[MAPS.sun], shaded_point.from_eye)) > 0.0;
+  return vec3(faces ? lookup.visibility : 0.0, lookup.absent ? 2 : 1, first_cell(name_of(0, lookup.site)));
+}
+#else
+vec3 shadow_lookup(Surface s) { return vec3(1, 0, 0); }
+#endif
+
 vec4 fragment(Surface s);
 
 #ifdef SURROUNDINGS
@@ -104,6 +116,9 @@ bool run_fragment(uint index, ivec2 pixel, bool nearest) {
 #elif TEST_SCENE
   if (hidden_by_scene(index, s)) return false;
 #endif
+#ifdef SURFACE_SHADOWS
+  receive_shadows(s, index);
+#endif
 #if MATERIAL
   add_material(s);
 #endif
@@ -147,6 +162,7 @@ void main() {
     ivec2 pixel = block_order_tile(first_, P.window.size) + (ivec2(index, index >> 3) & 7);
     if (all(lessThan(pixel, P.window.size))) run_pixel(P.window.origin + pixel, span_at(pixel));
   }
+  count_lookups();
 }
 
 #include "render/trace/rays.glsl"

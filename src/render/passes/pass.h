@@ -45,8 +45,9 @@ struct PassParameters {
   ConstFloats values;  ///< The pass's parameters, end to end.
   uint64_t tracing;    ///< The address of a Tracing.
   Longs counters;
-  Uints overlaps;   ///< Per node.
-  uint64_t splats;  ///< A SplatPass.
+  uint64_t shadows;  ///< The address of ShadowMaps, for a program that looks any up.
+  Uints overlaps;    ///< Per node.
+  uint64_t splats;   ///< A SplatPass.
   Image scene_depth;
   Image outputs[max_outputs];
   vec4 clear[max_outputs];

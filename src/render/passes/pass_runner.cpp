@@ -6,6 +6,7 @@
 #include "base/error.hpp"
 #include "render/passes/bindings.hpp"
 #include "render/passes/lighting_chain.hpp"
+#include "render/shadow/shadows.hpp"
 #include "render/splat/painter.hpp"
 #include "render/trace/tracer.hpp"
 
@@ -43,6 +44,22 @@ bool replaces(const graph::Pass& pass, const std::string& name) {
 bool draws_nothing(const graph::Pass& pass, const DeviceScene& scene) {
   return pass.kind == Kind::geometry && pass.geometry == graph::GeometrySet::transparent && pass.counters.empty() &&
          pass.debug_channel == 0 && (scene.features().instance_flags & glsl::instance_transparent) == 0;
+}
+
+/// Whether the program names sun_visibility, and there is a shadow for it to see. If so, the kernel gets the lookup.
+bool ask_for_air(const graph::Program& program, const PassContext& context, KernelSource& source) {
+  const PlacedLight* sun = context.scene.sun();
+  if (!sun || !casts_shadows(*sun, context.shot.look) || !program.source.contains("sun_visibility")) return false;
+  source.defines["AIR_SHADOWS"] = 1;
+  return true;
+}
+
+/// The same for shadow_lookup.
+bool ask_for_surfaces(const graph::Program& program, const PassContext& context, KernelSource& source) {
+  const auto casts = [&](const PlacedLight& light) { return casts_shadows(light, context.shot.look); };
+  if (std::ranges::none_of(context.scene.lights(), casts) || !program.source.contains("shadow_lookup")) return false;
+  source.defines["SURFACE_SHADOWS"] = 1;
+  return true;
 }
 
 void bind_surroundings(const graph::Program& program, const PassContext& context, KernelSource& source,
@@ -202,6 +219,7 @@ LightingChain PassRunner::bind_lighting(std::span<const graph::Pass* const> pass
   KernelSource source = bind(chain, parameters);
   source.defines["LIGHTING"] = 1;
   bind_surroundings(*chain.program, context, source, parameters);
+  ask_for_air(*chain.program, context, source);
   if (chain.traces_rays) bind_rays(context, source, parameters);
   return {std::move(source), commands_.stage(std::vector{parameters})};
 }
@@ -235,7 +253,10 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
   const bool overlaps = pass.report_overlaps && pass.kind == Kind::geometry && scene.node_count() > 0;
   if (overlaps) parameters.overlaps = add_tally({.pass = pass.name, .size = 4 * scene.node_count()});
   source.file = "passes/material.comp";
-  const SurfaceUse use = surface_use(*pass.program);
+  ShadowQuery shadows{.air = ask_for_air(*pass.program, context, source)};
+  if (ask_for_surfaces(*pass.program, context, source)) shadows.receivers.emplace();
+  const SurfaceUse use =
+      std::max(surface_use(*pass.program), shadows.receivers ? SurfaceUse::geometry : SurfaceUse::nothing);
   if (pass.depth == DepthTest::equal) mode.listed = RasterMode::Listed::front;
   if (pass.depth == DepthTest::always && use == SurfaceUse::nothing && mode.samples == 1 && !overlaps)
     mode.listed = RasterMode::Listed::none;
@@ -259,6 +280,9 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
     const Visibility visible = rasteriser_.rasterise(scene, parameters.camera, window, mode);
     parameters.window = window;
     parameters.fragments = visible.fragments;
+    if (shadows.receivers) shadows.receivers = {window, visible.fragments, mode.samples};
+    if (shadows.receivers || shadows.air) parameters.shadows = context.shadows.prepare(context.scene, shot, shadows);
+    commands_.label(pass.name);
     kernels_.run(source, parameters, block_order_count(window));
     covered += sees_splats(pass, scene) ? splats_->draw_solid(scene, source, parameters) : visible.covered_pixels;
   }
@@ -273,6 +297,10 @@ std::optional<std::uint64_t> PassRunner::dispatch(const graph::Pass& pass, const
   glsl::PassParameters parameters{.frame = context.frame};
   KernelSource source = bind(pass, parameters);
   bind_surroundings(*pass.program, context, source, parameters);
+  if (pass.kind != Kind::geometry && pass.kind != Kind::draw && ask_for_air(*pass.program, context, source)) {
+    parameters.shadows = context.shadows.prepare(context.scene, context.shot, {.air = true});
+    commands_.label(pass.name);
+  }
   if (pass.kind == Kind::splat) return run_splats(pass, context, source, parameters);
   if (pass.traces_rays) bind_rays(context, source, parameters);
   if (pass.kind != Kind::fragment && pass.kind != Kind::compute) return run_material(pass, context, source, parameters);

@@ -11,11 +11,14 @@ class SplatPainter;
 
 class Tracer;
 
+class Shadows;
+
 /// What a frame's passes draw from.
 struct PassContext {
   const DeviceScene& scene;
   const Shot& shot;
   Surroundings& surroundings;
+  Shadows& shadows;
   glsl::FrameInfo frame;
 };
 

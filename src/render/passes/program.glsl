@@ -85,6 +85,8 @@ vec4 blend(int i, vec4 result, vec4 before) {
   return value;
 }
 
+#include "render/shadow/sun.glsl"
+
 void start() {
   frame = P.frame;
   tripod_bind();

@@ -3,7 +3,8 @@
 
 void bin_row(uvec2 job) {
   Record r = load_record(job.x);
-  int row = int(job.y >> 2);
+  SELECT_VIEW(job.y >> row_view_shift);
+  int row = int((job.y & (1u << row_view_shift) - 1) >> 2);
   const float tile_extent = float(tile_size * subpixels);
 
   // Where the three edges enter and leave the row.

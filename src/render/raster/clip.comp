@@ -10,7 +10,9 @@ vec4 cut(vec4 inside, float inside_distance, vec4 outside, float outside_distanc
   return point;
 }
 
-void clip_triangle(uint id) {
+void clip_triangle(uvec2 entry) {
+  uint id = entry.x;
+  SELECT_VIEW(entry.y);
   Instance instance = P.world.instances.at[instance_of(id)];
   mat3x4 whole = load_triangle(instance, P.world.geometries.at[instance.geometry], index_in(instance, id)).clip;
 
@@ -42,5 +44,5 @@ void clip_triangle(uint id) {
 
 void main() {
   uint count = min(P.counters.at[counter_clipped], P.clipped_capacity);
-  FOR_EACH_ITEM(i, count) clip_triangle(P.clipped.at[i]);
+  FOR_EACH_ITEM(i, count) clip_triangle(unpackUint2x32(P.clipped.at[i]));
 }

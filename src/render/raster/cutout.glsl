@@ -29,6 +29,10 @@ uint cut_out(uint id, vec2 corner, uint samples) {
     alpha = sample_alpha(material.alpha_group, interpolate_uv(geometry, t.vertices, set, weights));
   }
   float factor = material.base_color.a * interpolate_color(geometry, t.vertices, weights.at).a;
+#ifdef VIEWS
+  // Depth has no shades, so a blended surface is there where it is more opaque than not.
+  if ((material.flags & material_blended) != 0) material.alpha_cutoff = 0.5;
+#endif
   FOR_EACH_SAMPLE(s) {
     float at_sample = factor * saturate(dot(alpha, vec3(1, vec2(sample_offset(s)) / 8.0 - centre)));
     // Filtering a wholly opaque texture can fall a rounding short of 1.

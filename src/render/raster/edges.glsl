@@ -6,6 +6,19 @@ PARAMETERS(RasterParameters)
 
 #include "render/raster/allocate.glsl"
 
+// VIEWS is defined for a rasterisation of many views. Their tiles lie one view after another.
+#ifdef VIEWS
+uint view_index;
+#define VIEW P.views.at[view_index]
+#define SELECT_VIEW(index) view_index = index
+#else
+const uint view_index = 0;
+#define SELECT_VIEW(index)
+#endif
+
+/// In the list of rows, the view lies above the row and its list.
+const uint row_view_shift = 16;
+
 /// Corners are in subpixels from the window's corner, wound so that the area is positive.
 struct Record {
   ivec3 x;
@@ -89,7 +102,7 @@ float depth_at(Record r, vec2 corner, ivec2 eighths) {
   return clamp(depth, r.range.x, r.range.y);
 }
 
-uint tile_index(ivec2 tile) { return uint(tile.y * P.tile_counts.x + tile.x); }
+uint tile_index(ivec2 tile) { return uint((int(view_index) * P.tile_counts.y + tile.y) * P.tile_counts.x + tile.x); }
 
 uint small_key_index(ivec2 pixel, int s) {
   return (tile_index(pixel >> 3) * 64 + uint((pixel.y & 7) * 8 + (pixel.x & 7))) * SAMPLES + uint(s);

@@ -62,6 +62,7 @@ void queue_for_tiles(Record r, int first_row, int last_row, uint list) {
   uint first = allocate(counter_rows, rows);
   if (record >= P.record_capacity || first + rows > P.row_capacity) return;
   store_record(record, r);
+  list |= view_index << row_view_shift;
   for (uint i = 0; i < rows; ++i) P.rows.at[first + i] = packUint2x32(uvec2(record, (uint(first_row) + i) << 2 | list));
 }
 

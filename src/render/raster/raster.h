@@ -61,6 +61,32 @@ struct Fragments {
   uint capacity;
 };
 
+/// One of many small square pictures that are rasterised at once, for their depth alone. See Camera.
+struct View {
+  mat4 to_clip;
+  vec3 eye;
+  vec3 eye_low;
+  float reach;  ///< Clusters whose w is all greater are left out.
+  uint slot;    ///< Which picture of RasterParameters::depths it is.
+};
+CONST_POINTER(Views, View, 16)
+POINTER(Floats, float, 4)
+
+/// A thread tests a cluster against this many views.
+const uint views_at_once = 16;
+/// What a view holds where it sees nothing.
+const float nothing_seen = -1e20F;
+
+/// Around a cluster, on the world's axes.
+struct ClusterBox {
+  uint64_t version;  ///< A hash of its pose; 0 if views leave it out.
+  vec3 origin;       ///< Its instance's.
+  vec3 origin_low;
+  vec3 centre;  ///< From the origin.
+  vec3 extent;
+};
+POINTER(ClusterBoxes, ClusterBox, 8)
+
 /// A counter goes on counting when its list is full; the host then grows the list and starts again.
 struct RasterParameters {
   World world;
@@ -68,13 +94,19 @@ struct RasterParameters {
   Window window;
   Fragments fragments;
   Uints counters;
-  Uints visible_clusters;
-  Uints clipped;  ///< Ids of the triangles that cross a clipping plane.
+  Longs visible_clusters;  ///< A cluster, and its view.
+  Longs clipped;           ///< The id of a triangle that crosses a clipping plane, and its view.
   Longs records;
-  Longs rows;   ///< A record, with one row of tiles that it touches and its list.
+  Longs rows;   ///< A record, with one row of tiles that it touches, its list and its view.
   Longs links;  ///< A record, and the next link plus one.
   Uints tiles;
   Longs small_keys;  ///< Per sample, tile by tile. All zero between uses.
+  /// With views, each is a window of its own.
+  Views views;
+  ClusterBoxes boxes;
+  Floats depths;
+  uint view_count;
+  uint visible_capacity;
   uint clipped_capacity;
   uint record_capacity;
   uint row_capacity;

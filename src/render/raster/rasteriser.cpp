@@ -1,6 +1,8 @@
 #include "render/raster/rasteriser.hpp"
 
 #include <algorithm>
+#include <bit>
+#include <ranges>
 
 #include "base/error.hpp"
 
@@ -14,17 +16,22 @@ constexpr std::size_t max_list_items = 1 << 29;
 
 glm::ivec2 tile_counts(const glsl::Window& window) { return (window.size + glsl::tile_size - 1) / glsl::tile_size; }
 
-std::size_t tile_count(const glsl::Window& window) {
-  return std::size_t{1} * tile_counts(window).x * tile_counts(window).y;
+std::size_t tile_count(const glsl::RasterParameters& p) { return area(p.tile_counts) * std::max(p.view_count, 1U); }
+
+KernelSource for_mode(KernelSource source, const RasterMode& mode) {
+  if (mode.views) source.defines["VIEWS"] = 1;
+  return source;
 }
 
 KernelSource triangle_kernel(const char* file, const Features& features, const RasterMode& mode) {
-  return {file, {{"SAMPLES", mode.samples}, {"EXPANDED", features.expanded}}};
+  return for_mode({file, {{"SAMPLES", mode.samples}, {"EXPANDED", features.expanded && !mode.views}}}, mode);
 }
 
-KernelSource cull_kernel() { return {"raster/cull.comp", {{"EXPANDED", 0}}}; }
+KernelSource cull_kernel(const RasterMode& mode) {
+  return {mode.views ? "raster/cull_views.comp" : "raster/cull.comp", {{"EXPANDED", 0}}};
+}
 
-KernelSource bin_kernel() { return {"raster/bin.comp", {{"SAMPLES", 1}}}; }
+KernelSource bin_kernel(const RasterMode& mode) { return for_mode({"raster/bin.comp", {{"SAMPLES", 1}}}, mode); }
 
 KernelSource tile_kernel(const Features& features, const RasterMode& mode) {
   const std::uint32_t cutout = features.instance_flags & mode.cutout;
@@ -56,9 +63,14 @@ std::size_t block_order_count(const glsl::Window& window) {
   return std::size_t{1} * padded.x * padded.y;
 }
 
+std::size_t cluster_and_run_count(const Kernels& kernels, std::size_t clusters, std::size_t views) {
+  const std::size_t groups = (clusters + kernels.group_items() - 1) / kernels.group_items();
+  return groups * kernels.group_items() * ((views + glsl::views_at_once - 1) / glsl::views_at_once);
+}
+
 std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, const RasterMode& mode) {
-  return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(),
-          bin_kernel()};
+  return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(mode),
+          bin_kernel(mode)};
 }
 
 Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
@@ -78,32 +90,38 @@ bool Rasteriser::grow(List& list, std::size_t needed) {
   return true;
 }
 
-void Rasteriser::reserve(const DeviceScene& scene, const glsl::Window& window, int samples) {
-  const std::size_t tiles = tile_count(window), pixels = tiles * glsl::tile_size * glsl::tile_size;
-  commands_.reserve(visible_clusters_, std::size_t{4} * scene.world().cluster_count);
+void Rasteriser::reserve(const DeviceScene& scene, const glsl::RasterParameters& request, int samples) {
+  const bool views = request.view_count > 0;
+  // The number of views changes from frame to frame.
+  const std::size_t tiles = views ? std::bit_ceil(tile_count(request)) : tile_count(request);
+  const std::size_t pixels = tiles * glsl::tile_size * glsl::tile_size;
   commands_.reserve(tiles_, tiles * glsl::tile_words * 4);
-  commands_.reserve(spans_, block_order_count(window) * 8);
   if (small_keys_.size < pixels * samples * 8) small_keys_ = commands_.create_zeroed(pixels * samples * 8);
   // First guesses, which most views stay within.
   const std::size_t triangles = std::min<std::size_t>(scene.triangle_count(), pixels / 4) + 1024;
+  grow(visible_clusters_,
+       views ? 4 * std::min(scene.world().cluster_count, 1U << 16) + 4096 : scene.world().cluster_count + 1);
   grow(clipped_, 1 << 14);
   grow(records_, triangles);
   grow(rows_, 2 * triangles + tiles);
   grow(links_, 2 * triangles + 16 * tiles);
-  grow(keys_, block_order_count(window) * 7 / 4);
+  if (views) return;
+  commands_.reserve(spans_, block_order_count(request.window) * 8);
+  grow(keys_, block_order_count(request.window) * 7 / 4);
   grow(places_, keys_.capacity());
 }
 
 glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) const {
   request.fragments = {spans_.address, keys_.buffer.address, places_.buffer.address, 0, keys_.capacity()};
   request.counters = counters_.address;
-  request.visible_clusters = visible_clusters_.address;
+  request.visible_clusters = visible_clusters_.buffer.address;
   request.clipped = clipped_.buffer.address;
   request.records = records_.buffer.address;
   request.rows = rows_.buffer.address;
   request.links = links_.buffer.address;
   request.tiles = tiles_.address;
   request.small_keys = small_keys_.address;
+  request.visible_capacity = visible_clusters_.capacity();
   request.clipped_capacity = clipped_.capacity();
   request.record_capacity = records_.capacity();
   request.row_capacity = rows_.capacity();
@@ -116,22 +134,25 @@ void Rasteriser::read_counters() {
 }
 
 bool Rasteriser::grow_queues() {
+  const bool clusters_grew = grow(visible_clusters_, counts_[glsl::counter_clusters]);
   const bool clipped_grew = grow(clipped_, counts_[glsl::counter_clipped]);
   const bool records_grew = grow(records_, counts_[glsl::counter_records]);
-  return grow(rows_, counts_[glsl::counter_rows]) || records_grew || clipped_grew;
+  return grow(rows_, counts_[glsl::counter_rows]) || records_grew || clipped_grew || clusters_grew;
 }
 
 /// Returns false if a list overflowed. Samples that small triangles have written stay valid for the next attempt.
 bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode) {
-  commands_.label("raster.setup");
+  const std::string name = mode.views ? "shadow" : "raster";
+  commands_.label(name + ".setup");
   commands_.barrier();
   commands_.fill(counters_, 0, counter_bytes);
-  commands_.fill(tiles_, 0, tile_count(p.window) * glsl::tile_words * 4);
+  commands_.fill(tiles_, 0, tile_count(p) * glsl::tile_words * 4);
   commands_.barrier();
-  kernels_.run(cull_kernel(), p, p.world.cluster_count);
+  const std::size_t clusters = p.world.cluster_count;
+  kernels_.run(cull_kernel(mode), p, mode.views ? cluster_and_run_count(kernels_, clusters, p.view_count) : clusters);
   commands_.barrier();
   kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p,
-               std::size_t{glsl::cluster_triangles} * p.world.cluster_count);
+               glsl::cluster_triangles * (mode.views ? p.visible_capacity : clusters));
   // A wait costs a GPU more than idle groups do. The software device looks first, and may never compile the clipper.
   if (kernels_.software()) {
     read_counters();
@@ -142,17 +163,52 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
                kernels_.software() ? counts_[glsl::counter_clipped] : p.clipped_capacity);
   commands_.barrier();
 
-  commands_.label("raster.bin");
-  kernels_.run(bin_kernel(), p, p.row_capacity);
+  commands_.label(name + ".bin");
+  kernels_.run(bin_kernel(mode), p, p.row_capacity);
   commands_.barrier();
-  commands_.label("raster.tiles");
-  kernels_.run(tile_kernel(features, mode), p, block_order_count(p.window));
+  commands_.label(name + ".tiles");
+  kernels_.run(tile_kernel(features, mode), p, block_order_count(p.window) * std::max(p.view_count, 1U));
   read_counters();
   const bool queues_grew = grow_queues();
   const bool links_grew = grow(links_, counts_[glsl::counter_links]);
   const bool fragments_grew = grow(keys_, counts_[glsl::counter_fragment_slots]);
   grow(places_, keys_.capacity());
   return !queues_grew && !links_grew && !fragments_grew;
+}
+
+void Rasteriser::run(const DeviceScene& scene, const glsl::RasterParameters& request, const RasterMode& mode) {
+  forget();
+  reserve(scene, request, mode.samples);
+  try {
+    while (!attempt(parameters(request), scene.features(), mode)) ++totals_["list_overflows"];
+  } catch (...) {
+    small_keys_ = {};  // It may not be all zero.
+    throw;
+  }
+}
+
+void Rasteriser::draw_depths(const DeviceScene& scene, const DepthViews& views) {
+  constexpr RasterMode mode = depth_mode;
+  const glsl::Window window{.size = glm::ivec2(views.size)};
+  if (!views.views.empty()) kernels_.prepare(kernels_for(scene.features(), mode));
+  // A GPU has memory to spare and no time to wait.
+  const std::size_t at_once = std::size_t{max_window_pixels} * (kernels_.software() ? 1 : 4) / area(window.size);
+  for (const std::span<const glsl::View> batch : views.views | std::views::chunk(at_once)) {
+    run(scene,
+        {.world = scene.world(),
+         .camera = {.near_plane = {0, 0, -1, 1}, .far_plane = {0, 0, 1, 0}, .half_size = glm::vec2(window.size) / 2.0F},
+         .window = window,
+         .views = commands_.stage(std::as_bytes(batch)),
+         .boxes = views.boxes,
+         .depths = views.depths,
+         .view_count = static_cast<std::uint32_t>(batch.size()),
+         .solid = mode.solid,
+         .cutout = mode.cutout,
+         .two_sided = mode.two_sided,
+         .tile_counts = tile_counts(window)},
+        mode);
+    totals_["shadow_triangles"] += counts_[glsl::counter_triangles];
+  }
 }
 
 Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window,
@@ -168,15 +224,7 @@ Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& c
   const Hash identity = hash_of(std::as_bytes(std::span(&request, 1)))
                             .then(formatted("{} {}", mode.samples, std::to_underlying(mode.listed)));
   if (identity == last_request_) return last_result_;
-  forget();
-
-  reserve(scene, window, mode.samples);
-  try {
-    while (!attempt(parameters(request), scene.features(), mode)) ++totals_["list_overflows"];
-  } catch (...) {
-    small_keys_ = {};  // It may not be all zero.
-    throw;
-  }
+  run(scene, request, mode);
   totals_["clusters"] += scene.world().cluster_count;
   totals_["clusters_culled"] += scene.world().cluster_count - counts_[glsl::counter_clusters];
   totals_["triangles_submitted"] += scene.triangle_count();

@@ -16,6 +16,7 @@ struct RasterMode {
   /// Which layers are listed. With `front`, only those within `front_tolerance` of the nearest that has no holes are
   /// sure to be. With `none`, a span only gives their number; that needs a mode without solids or cutouts.
   enum class Listed { all, front, none } listed = Listed::all;
+  bool views = false;  ///< For draw_depths().
 };
 
 /// How the scene's colour is drawn.
@@ -26,12 +27,27 @@ constexpr RasterMode color_mode(int samples) {
           .samples = samples};
 }
 
+/// How DepthViews are drawn.
+constexpr RasterMode depth_mode{
+    .solid = ~0U, .cutout = glsl::instance_masked | glsl::instance_transparent, .two_sided = ~0U, .views = true};
+
 struct Visibility {
   glsl::Fragments fragments{};
   std::uint32_t covered_pixels = 0;
   std::uint32_t fragment_count = 0;
   std::uint64_t serial = 0;  ///< Differs between any two results.
 };
+
+/// Many small square pictures of a scene, which hold the nearest depth key of any surface, whichever way it faces.
+struct DepthViews {
+  std::span<const glsl::View> views;
+  int size = 0;              ///< A multiple of glsl::block_size.
+  std::uint64_t boxes = 0;   ///< The address of a glsl::ClusterBox for each cluster.
+  std::uint64_t depths = 0;  ///< The address of the pictures.
+};
+
+/// The items of a kernel that uses FOR_EACH_CLUSTER_AND_RUN.
+std::size_t cluster_and_run_count(const Kernels& kernels, std::size_t clusters, std::size_t views);
 
 inline std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x * size.y; }
 
@@ -61,6 +77,9 @@ class Rasteriser {
                        const RasterMode& mode);
   void forget() { last_request_ = {}; }
 
+  /// Draws hundreds of views for each wait. What a view holds does not depend on the others.
+  void draw_depths(const DeviceScene& scene, const DepthViews& views);
+
   /// Those that rasterise() always runs.
   static std::vector<KernelSource> kernels_for(const Features& features, const RasterMode& mode);
 
@@ -73,18 +92,20 @@ class Rasteriser {
   };
 
   bool grow(List& list, std::size_t needed);
-  void reserve(const DeviceScene& scene, const glsl::Window& window, int samples);
+  void reserve(const DeviceScene& scene, const glsl::RasterParameters& request, int samples);
+  void run(const DeviceScene& scene, const glsl::RasterParameters& request, const RasterMode& mode);
   glsl::RasterParameters parameters(glsl::RasterParameters request) const;
   bool attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode);
   void read_counters();
-  /// Returns whether a list of triangles or rows was too short.
+  /// Returns whether a list of clusters, triangles or rows was too short.
   bool grow_queues();
 
   Kernels& kernels_;
   gpu::Commands& commands_;
   Counters& totals_;
-  gpu::Buffer counters_, visible_clusters_, tiles_, spans_, small_keys_;
-  List clipped_{4}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8}, places_{4};
+  gpu::Buffer counters_, tiles_, spans_, small_keys_;
+  List visible_clusters_{8}, clipped_{8}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8},
+      places_{4};
   std::array<std::uint32_t, glsl::raster_counter_count> counts_{};  ///< As last read.
   Hash last_request_;
   Visibility last_result_;

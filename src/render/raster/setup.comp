@@ -14,7 +14,7 @@ bool needs_no_clipping(mat3x4 clip, uint id) {
   }
   if (crosses && !hidden) {
     uint slot = atomicAdd(P.counters.at[counter_clipped], 1);
-    if (slot < P.clipped_capacity) P.clipped.at[slot] = id;
+    if (slot < P.clipped_capacity) P.clipped.at[slot] = packUint2x32(uvec2(id, view_index));
   }
   return !crosses;
 }
@@ -42,11 +42,13 @@ uint set_up_cluster(uint entry) {
 void main() {
   const uint group_clusters = GROUP_ITEMS / cluster_triangles;
   uint index = group_index() * group_clusters;
-  uint end = min(index + group_clusters, ConstUints(P.counters).at[counter_clusters]);
+  uint end = min(index + group_clusters, min(ConstUints(P.counters).at[counter_clusters], P.visible_capacity));
   if (index >= end) return;
   uint drawn = 0;
   do {
-    drawn += set_up_cluster(ConstUints(P.visible_clusters).at[index]);
+    uvec2 entry = unpackUint2x32(ConstLongs(P.visible_clusters).at[index]);
+    SELECT_VIEW(entry.y);
+    drawn += set_up_cluster(entry.x);
   } while (++index < end);
   allocate_together(counter_triangles, drawn);
 }

@@ -109,7 +109,11 @@ uvec2 finish_pixel(int row, bool inside) {
   FOR_EACH_SAMPLE(s) take(nearest, s, INFINITY, no_triangle, !inside);
   if (list_head(tile_has_small) != 0) take_small_triangles();
   if (CUTOUT != 0) take_cutouts();
+#ifdef VIEWS
+  return uvec2(floatBitsToUint(nearest.ids[0] == no_triangle ? nothing_seen : nearest.depths[0]), 0);
+#else
   return list_fragments();
+#endif
 }
 
 /// Returns the pixels covered and the fragments listed.
@@ -123,20 +127,32 @@ uvec2 finish_tile() {
     bool inside = all(lessThan(pixel, P.window.size));
     uvec2 span = uvec2(0);
     if (!empty) span = finish_pixel(row, inside);
+#ifdef VIEWS
+    P.depths.at[(int(VIEW.slot) * P.window.size.y + pixel.y) * P.window.size.x + pixel.x] = empty ? nothing_seen : uintBitsToFloat(span.x);
+#else
     if (inside) P.fragments.spans.at[span_index(pixel, P.window.size)] = packUint2x32(span);
+#endif
     totals += uvec2(span.y > 0, span.y);
   } while (++row < lane_rows);
   return totals;
 }
 
 void main() {
-  uint index = group_index() * GROUP_ITEMS, end = min(index + GROUP_ITEMS, block_order_count(P.window.size));
+  uint index = group_index() * GROUP_ITEMS;
+#ifdef VIEWS
+  view_index = index / block_order_count(P.window.size);
+  index -= view_index * block_order_count(P.window.size);
+  if (view_index >= P.view_count) return;
+#endif
+  uint end = min(index + GROUP_ITEMS, block_order_count(P.window.size));
   uvec2 totals = uvec2(0);
   if (index < end) do {
     tile = block_order_tile(index, P.window.size) >> 3;
     if (all(lessThan(tile, P.tile_counts))) totals += finish_tile();
   } while ((index += tile_size * tile_size) < end);
+#ifndef VIEWS
   release_slots();
   allocate_together(counter_covered_pixels, totals.x);
   allocate_together(counter_fragments, totals.y);
+#endif
 }

@@ -203,6 +203,11 @@ vec3 respond(Surface s, Base b, vec3 l, vec2 live) {
 vec3 light_by(Light light, Surface s, Base b, vec2 live) {
   vec3 l;
   float falloff = light_falloff(light, s.from_eye, l);
+#if SHADOWS
+  // Unless some lobe takes light from behind, a surface that faces away has no use for a lookup.
+  bool faces = dot(s.normal, l) > 0.0 || (TRANSMISSION | DIFFUSE_TRANSMISSION | CLEARCOAT) != 0;
+  if (light.shadow != 0 && falloff > 0.0) falloff *= faces ? shadow_from(light.shadow - 1).visibility : 0.0;
+#endif
   if (falloff == 0.0) return vec3(0);
   return light.color * falloff * respond(s, b, l, live);
 }

@@ -3,13 +3,15 @@
 #include <algorithm>
 
 #include "base/portable_math.hpp"
-#include "render/world/device_scene.hpp"
+#include "render/shadow/shadows.hpp"
 
 namespace tripod::render {
 
 std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& shot) {
   std::vector<glsl::Light> lights;
-  for (const auto& [light, position, direction] : scene.lights()) {
+  std::uint32_t casting = 0;
+  for (const PlacedLight& placed : scene.lights()) {
+    const auto& [light, position, direction, index] = placed;
     const bool directional = light.kind == scene::Light::Kind::directional;
     if (directional && !shot.look.sun) continue;
     const double outer = portable::cos(light.outer_cone);
@@ -21,7 +23,8 @@ std::vector<glsl::Light> device_lights(const DeviceScene& scene, const Shot& sho
                       .cone_scale = static_cast<float>(cone_scale),
                       .color = light.color * light.intensity * (directional ? shot.look.sun_filter : glm::vec3(1)),
                       .cone_offset = static_cast<float>(cone_scale > 0 ? -outer * cone_scale : 1),
-                      .directional = directional});
+                      .directional = directional,
+                      .shadow = casts_shadows(placed, shot.look) ? ++casting : 0});
   }
   return lights;
 }

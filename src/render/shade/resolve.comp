@@ -1,6 +1,7 @@
 // A thread per pixel: composites its shaded fragments, front to back and sample by sample, into the target of FORMAT.
 //   SOLIDS_ONLY  leaves out the layers.
 //   OVER_SOURCE  the source is the solids as passes have since changed them, and the change shows through the layers.
+//   GROUND       darkens what is behind the scene.
 //   FINISH       goes straight on to the finished picture.
 #include "render/raster/samples.glsl"
 #include "render/shade/shade.h"
@@ -33,6 +34,9 @@ vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {
   } while (++i < span.x + span.y);
   float open = 0.0;
   FOR_EACH_SAMPLE(s) open += transmittance[s];
+#if GROUND
+  open *= 1.0 - P.darkness.at[span_index(pixel, P.window.size)];
+#endif
   sum.a = 1.0 - open;
   clearness = 1.0 - hidden;
 #if SKY
@@ -67,7 +71,8 @@ void main() {
     if (all(lessThan(pixel, P.window.size))) {
       uvec2 span = unpackUint2x32(P.fragments.spans.at[span_index(pixel, P.window.size)]);
       vec4 value = nothing;
-      if (span.y > 0 || SKY != 0 || OVER_SOURCE != 0) value = resolve(pixel, span);
+      bool shaded = GROUND != 0 && P.darkness.at[index] > 0.0;
+      if (span.y > 0 || shaded || SKY != 0 || OVER_SOURCE != 0) value = resolve(pixel, span);
       store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
     }
   }

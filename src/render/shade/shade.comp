@@ -5,6 +5,9 @@
 PARAMETERS(ShadeParameters)
 
 #include "render/shade/surface.glsl"
+#if SHADOWS
+#include "render/shadow/fragment_shadow.glsl"
+#endif
 #include "render/shade/lighting.glsl"
 
 void store_value(uint fragment, vec4 value) {
@@ -27,6 +30,9 @@ void shade(uint fragment) {
 #endif
   if (samples_of(place) == 0) return;
   Surface s = surface_at(id, P.window.origin + pixel_of(place), centroid_of(samples_of(place)));
+#if SHADOWS
+  receive_shadows(s, fragment);
+#endif
   add_material(s);
   store_value(fragment, radiance(s, fragment) * s.base_color.a);
 }
@@ -36,6 +42,9 @@ void main() {
   start();
 #endif
   FOR_EACH_ITEM(fragment, P.fragments.count) shade(fragment);
+#if SHADOWS
+  count_lookups();
+#endif
 }
 
 #include "render/passes/lighting.glsl"

@@ -23,6 +23,7 @@ struct Light {
   vec3 color;
   float cone_offset;
   uint directional;
+  uint shadow;  ///< Its place among the lights that cast shadows, plus one; or 0.
 };
 CONST_POINTER(Lights, Light, 4)
 
@@ -54,7 +55,8 @@ struct ShadeParameters {
   ConstLongs brdf_table;
   uint64_t lighting;  ///< The address of the lighting passes' PassParameters.
   Lights lights;
-  Longs values;  ///< Two per fragment: its premultiplied colour.
+  uint64_t shadows;  ///< The address of ShadowMaps, if any light casts shadows.
+  Longs values;      ///< Two per fragment: its premultiplied colour.
   /// What transmissive surfaces see: the rest of the scene at halving sizes. While there are no levels such surfaces
   /// are left out, and once there are, only they are shaded.
   Images backdrop;
@@ -69,6 +71,7 @@ struct ResolveParameters {
   Environment environment;
   Finish finish;
   ConstLongs values;
+  ConstFloats darkness;  ///< Of the ground, for each span.
   Image source;
   Image target;
 };

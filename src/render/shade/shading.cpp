@@ -4,6 +4,7 @@
 
 #include "render/passes/lighting_chain.hpp"
 #include "render/shade/lights.hpp"
+#include "render/shadow/shadows.hpp"
 
 namespace tripod::render {
 namespace {
@@ -11,6 +12,7 @@ namespace {
 KernelSource shade_kernel(const Features& features, const Look& look) {
   KernelSource source{"shade/shade.comp", surface_defines(features, look.samples)};
   source.defines.insert({{"LIGHTS", features.lights},
+                         {"SHADOWS", !look.shadowed_lights.empty()},
                          {"CLEARCOAT", features.clearcoat},
                          {"SHEEN", features.sheen},
                          {"TRANSMISSION", features.transmission},
@@ -35,12 +37,16 @@ Shading::Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, s
       commands_(kernels.commands()),
       rasteriser_(rasteriser),
       counters_(counters),
-      nan_pixels_(nan_pixels) {}
+      nan_pixels_(nan_pixels),
+      shadows_(std::make_unique<Shadows>(kernels, counters)) {}
+
+Shading::~Shading() = default;
 
 KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
   return {"shade/resolve.comp",
           {{"SAMPLES", look.samples},
            {"SKY", look.background == Background::environment},
+           {"GROUND", look.ground},
            {"FORMAT", resolve.to.image.format},
            {"FINISH", resolve.to.finished},
            {"SOLIDS_ONLY", resolve.solids_only},
@@ -51,6 +57,7 @@ void Shading::warm_up(const Features& features, const Look& look) {
   if (features.instance_flags == 0) return;  // Nothing will be rasterised.
   std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look.samples));
   sources.push_back(shade_kernel(features, look));
+  if (!look.shadowed_lights.empty()) sources.append_range(Shadows::kernels_for(features, look.samples));
   kernels_.warm_up(sources);
 }
 
@@ -59,13 +66,26 @@ glsl::Finish Shading::finish_of(const Look& look) const {
           look.exposure, nan_pixels_};
 }
 
+void Shading::shade(const DeviceScene& scene, const Shot& shot, glsl::ShadeParameters parameters) {
+  const Look& look = shot.look;
+  const bool first_round = parameters.backdrop_levels == 0;
+  Receivers receivers{parameters.window, parameters.fragments, look.samples};
+  if (look.ground && first_round) receivers.ground = shadows_->ground_from(shot.view.eye);
+  const bool air = shot.lighting && shot.lighting->source.defines.contains("AIR_SHADOWS");
+  if (receivers.ground || !look.shadowed_lights.empty())
+    parameters.shadows = shadows_->prepare(scene, shot, {receivers, air});
+  if (receivers.ground) darkness_ = shadows_->shade_ground(scene, parameters, receivers);
+  commands_.label(first_round ? "scene.shade" : "scene.transmission");
+  kernels_.run(shade_kernel(scene.features(), shot), parameters, parameters.fragments.count);
+  commands_.barrier();
+}
+
 /// Shades all but the transmissive fragments, unless that has been done.
 glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window) {
   const std::uint64_t brdf_table = surroundings_.brdf_table();
   const glsl::Camera camera = device_camera(shot);
   const Visibility visible = rasteriser_.rasterise(scene, camera, window, color_mode(shot.look.samples));
   covered_pixels_ = visible.covered_pixels;
-  commands_.label("scene.shade");
   commands_.reserve(values_, std::size_t{16} * visible.fragments.capacity);
   const glsl::Environment sky = surroundings_.environment(shot.look);
   const std::vector<glsl::Light> lights = device_lights(scene, shot);
@@ -81,8 +101,7 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
                                          .values = values_.address,
                                          .light_count = static_cast<std::uint32_t>(lights.size())};
   if (std::exchange(shaded_serial_, visible.serial) != visible.serial) {
-    kernels_.run(shade_kernel(scene.features(), shot), parameters, visible.fragments.count);
-    commands_.barrier();
+    shade(scene, shot, parameters);
     counters_["fragments_shaded"] += visible.fragment_count;
     counters_["pixels_shaded"] += visible.covered_pixels;
   }
@@ -90,14 +109,10 @@ glsl::ShadeParameters Shading::shade_window(const DeviceScene& scene, const Shot
 }
 
 void Shading::resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve) {
-  const glsl::ResolveParameters parameters{shaded.camera,
-                                           shaded.window,
-                                           shaded.fragments,
-                                           shaded.environment,
-                                           shaded.finish,
-                                           shaded.values,
-                                           resolve.solids.value_or(glsl::Image{}),
-                                           resolve.to.image};
+  const glsl::ResolveParameters parameters{
+      shaded.camera,   shaded.window, shaded.fragments, shaded.environment,
+      shaded.finish,   shaded.values, darkness_,        resolve.solids.value_or(glsl::Image{}),
+      resolve.to.image};
   kernels_.run(resolve_kernel(look, resolve), parameters, block_order_count(shaded.window));
   commands_.barrier();
 }
@@ -141,11 +156,9 @@ std::uint64_t Shading::draw(const DeviceScene& scene, const Shot& shot, std::spa
     glsl::ShadeParameters shaded = shade_window(scene, shot, window);
     covered += covered_pixels_;
     if (!backdrop.empty()) {
-      commands_.label("scene.transmission");
       shaded.backdrop = commands_.stage(backdrop);
       shaded.backdrop_levels = backdrop.size();
-      kernels_.run(shade_kernel(scene.features(), shot), shaded, shaded.fragments.count);
-      commands_.barrier();
+      shade(scene, shot, shaded);
     }
     commands_.label("scene.resolve");
     for (const Destination& destination : destinations)

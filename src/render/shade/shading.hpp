@@ -5,6 +5,8 @@
 
 namespace tripod::render {
 
+class Shadows;
+
 /// Where a drawing goes.
 struct Destination {
   glsl::Image image{};
@@ -16,6 +18,7 @@ class Shading {
  public:
   /// `nan_pixels` is the address of the word that counts them.
   Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, std::uint64_t nan_pixels);
+  ~Shading();
 
   /// Compiles, in parallel, the large kernels that draw() will need.
   void warm_up(const Features& features, const Look& look);
@@ -31,6 +34,7 @@ class Shading {
   void finish(const Look& look, const glsl::Image& light, const glsl::Image& target);
 
   Surroundings& surroundings() { return surroundings_; }
+  Shadows& shadows() { return *shadows_; }
 
  private:
   struct Resolve {
@@ -41,6 +45,7 @@ class Shading {
 
   static KernelSource resolve_kernel(const Look& look, const Resolve& resolve);
   glsl::Finish finish_of(const Look& look) const;
+  void shade(const DeviceScene& scene, const Shot& shot, glsl::ShadeParameters parameters);
   glsl::ShadeParameters shade_window(const DeviceScene& scene, const Shot& shot, const glsl::Window& window);
   void resolve(const glsl::ShadeParameters& shaded, const Look& look, const Resolve& resolve);
   std::vector<glsl::Image> draw_backdrop(const DeviceScene& scene, const Shot& shot,
@@ -53,6 +58,8 @@ class Shading {
   std::uint64_t nan_pixels_;
   Surroundings surroundings_{kernels_};
   gpu::Buffer values_, backdrop_;
+  std::unique_ptr<Shadows> shadows_;
+  std::uint64_t darkness_ = 0;  ///< Of the ground, in the window that was last shaded.
   std::uint64_t shaded_serial_ = 0;
   std::uint32_t covered_pixels_ = 0;
 };

@@ -60,6 +60,7 @@ struct Surface {
 // What interpolate() leaves for apply_material().
 mat3x2 surface_uvs[UV_SETS];
 mat2x3 surface_steps;  // The change of position over one pixel.
+mat2x3 surface_edges;  // Two of the triangle's.
 float surface_scale;
 Baked surface_baked = not_baked;
 
@@ -93,6 +94,7 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
 
   mat2x3 edges = mat2x3(t.corners[1] - t.corners[0], t.corners[2] - t.corners[0]);
   s.from_eye = t.corners[0] + edges * w.at.yz;
+  surface_edges = edges;
   surface_steps = mat2x3(edges * w.dx.yz, edges * w.dy.yz);
   surface_scale = (length(instance.basis[0]) + length(instance.basis[1]) + length(instance.basis[2])) / 3.0;
   s.front_facing = !is_triangle || (plane.volume < 0.0) != mirrored;

@@ -151,6 +151,7 @@ void main() {
     if (all(lessThan(corner, P.window.size))) shown += draw_tile(corner);
     first += tile_size * tile_size;
   } while (first < end);
+  count_lookups();
   atomicAdd(group_shown, shown);
   barrier();
   if (gl_LocalInvocationIndex == 0 && group_shown > 0) atomicAdd(splat_pass.lists.counters.at[splat_pixels], uint64_t(group_shown));

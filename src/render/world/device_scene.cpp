@@ -1,8 +1,11 @@
 #include "render/world/device_scene.hpp"
 
+#include <atomic>
+
 #include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "scene/skinning.hpp"
+#include "scene/sun.hpp"
 
 namespace tripod::render {
 namespace {
@@ -119,6 +122,8 @@ void DeviceScene::write_tables(const scene::Scene& scene) {
 void DeviceScene::pose(const scene::Scene& scene) {
   if (!packed_.geometry.covers(scene) || !packed_.textures.covers(scene)) upload(pack_scene(scene));
   const std::size_t instances_before = instances_.size();
+  static std::atomic<std::uint64_t> poses;
+  revision_ = ++poses;
   instances_.clear();
   cluster_instances_.clear();
   lights_.clear();
@@ -136,10 +141,20 @@ void DeviceScene::pose(const scene::Scene& scene) {
     const scene::Node& node = scene.nodes[index];
     const glm::dmat4& world = placement.world[index];
     if (node.mesh >= 0 && in_scene[index]) add_instances(scene, placement, static_cast<int>(index));
-    if (node.light >= 0 && placement.visible[index]) lights_.push_back({scene.lights[node.light], world[3], -world[2]});
+    if (node.light >= 0 && placement.visible[index])
+      lights_.push_back({scene.lights[node.light], world[3], -world[2], node.light});
   }
   write_tables(scene);
   if (instances_.size() != instances_before) world_.previous_instances = world_.instances;
+}
+
+const PlacedLight* DeviceScene::sun() const {
+  const PlacedLight* sun = nullptr;
+  for (const PlacedLight& placed : lights_) {
+    const bool directional = placed.light.kind == scene::Light::Kind::directional;
+    if (directional && (!sun || placed.light.name == scene::added_sun)) sun = &placed;
+  }
+  return sun;
 }
 
 void DeviceScene::hold_still() {

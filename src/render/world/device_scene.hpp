@@ -18,6 +18,7 @@ struct PlacedLight {
   scene::Light light;
   glm::dvec3 position;
   glm::dvec3 direction;
+  int index;  ///< In the scene's lights.
 };
 
 /// A visible instance whose geometry is splats. It has no triangles.
@@ -52,6 +53,10 @@ class DeviceScene {
   const std::vector<glsl::Geometry>& geometries() const { return geometries_; }
   const std::vector<glsl::Material>& materials() const { return materials_; }
   const PackedGeometry& geometry() const { return packed_.geometry; }
+  /// As scene::find_sun() chooses it; null for none.
+  const PlacedLight* sun() const;
+  /// Differs between any two poses, of this scene or another. Never 0 once posed.
+  std::uint64_t revision() const { return revision_; }
   std::size_t node_count() const { return node_count_; }
   std::uint64_t triangle_count() const { return triangle_count_; }
 
@@ -78,6 +83,7 @@ class DeviceScene {
   Features features_;
   std::vector<PlacedLight> lights_;
   std::vector<PlacedCloud> clouds_;
+  std::uint64_t revision_ = 0;
   std::size_t node_count_ = 0;
   std::uint64_t triangle_count_ = 0;
 };

@@ -1,6 +1,10 @@
 // From a triangle's id to its corners, and from a point on the screen to its place among them.
 // The kernel's parameters must have `world` and `camera`. EXPANDED is set if the scene has points or lines.
 
+#ifndef VIEW
+#define VIEW P.camera
+#endif
+
 const float line_width = 1.0;
 const float point_size = 2.0;
 
@@ -65,11 +69,11 @@ uvec3 load_indices(Geometry geometry, uint index) {
 Triangle load_triangle(Instance instance, Geometry geometry, uint index) {
   Triangle t;
   t.vertices = load_indices(geometry, index);
-  vec3 origin = relative_origin(instance, P.camera.eye, P.camera.eye_low);
+  vec3 origin = relative_origin(instance, VIEW.eye, VIEW.eye_low);
   [[unroll]] for (int i = 0; i < 3; ++i) {
     t.local[i] = load_position(geometry.vertices, t.vertices[i], t.normals[i]);
     t.corners[i] = place(instance.basis, origin, t.local[i]);
-    t.clip[i] = project(P.camera.to_clip, t.corners[i]);
+    t.clip[i] = project(VIEW.to_clip, t.corners[i]);
   }
 #if EXPANDED
   if (geometry.topology != topology_triangles) expand(t, instance, geometry, index);
