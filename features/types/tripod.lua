@@ -181,7 +181,45 @@ function request_capture(name) end
 ---@return number
 function math.pow(x, y) end
 
+---@class tripod.Surface
+---@field friction? number
+---@field restitution? number
+
+---@alias tripod.BodyKind "static"|"dynamic"|"kinematic"|"sensor"
+
+---@class tripod.Body: tripod.Surface
+---@field kind? tripod.BodyKind
+---@field mass? number Kilograms.
+---@field velocity? tripod.Vector
+---@field angularVelocity? tripod.Vector Degrees a second.
+---@field gravityFactor? number
+---@field damping? number
+
+---@alias tripod.ColliderShape "box"|"sphere"|"capsule"|"cylinder"|"convex"|"mesh"
+
+---@class tripod.Collider: tripod.Surface
+---@field shape tripod.ColliderShape
+---@field size? number|tripod.Vector
+---@field radius? number
+---@field height? number
+---@field offset? tripod.Vector
+---@field rotation? number[]
+---@field from? tripod.Node Whose meshes it is made from, or fitted to.
+
+---@class tripod.PhysicsFields
+---@field gravity? tripod.Vector
+---@field rate? number The fewest steps a second.
+---@field walker? { radius: number?, height: number?, eye: number?, step: number?, slope: number? }
+
+---@class tripod.Physics
+---@field events fun(): { kind: "enter"|"leave", sensor: tripod.Node, body: tripod.Node|"walker" }[]
+---@field colliders fun(): tripod.Mesh?
+---@field sensors fun(): tripod.Mesh?
+physics = {}
+
 ---@class tripod.Placement
+---@field body? tripod.BodyKind|tripod.Body Only when the node is made.
+---@field collider? tripod.ColliderShape|tripod.Collider Only when the node is made.
 ---@field name? string
 ---@field position? tripod.Vector
 ---@field rotation? number[] Degrees about X, then Y, then Z; or a quaternion {x, y, z, w}.
@@ -202,6 +240,11 @@ function math.pow(x, y) end
 ---@field weights? number[] Of the morph targets.
 ---@field set fun(self: tripod.Node, fields: tripod.LightFields): tripod.Node
 ---@field find fun(self: tripod.Node, name: string): tripod.Node
+---@field velocity? tripod.Vector Of the body that carries it.
+---@field angularVelocity? tripod.Vector Degrees a second.
+---@field applyImpulse fun(self: tripod.Node, impulse: tripod.Vector, point?: tripod.Vector)
+---@field applyAngularImpulse fun(self: tripod.Node, impulse: tripod.Vector)
+---@field inside fun(self: tripod.Node): (tripod.Node|"walker")[] What is in a sensor.
 
 ---@class tripod.TextureFields
 ---@field file string
@@ -315,6 +358,7 @@ function math.pow(x, y) end
 ---@field turntable? number
 ---@field spawn? number[]
 ---@field walk? string
+---@field collide? "colliders"|"meshes"|"none"
 
 ---@class tripod.Scene
 ---@field load fun(file: string|tripod.ModelFields, fields?: tripod.ModelFields): tripod.Node
@@ -333,6 +377,7 @@ function math.pow(x, y) end
 ---@field findMaterial fun(name: string): tripod.Material
 ---@field camera fun(fields: tripod.SceneCamera): tripod.Node?
 ---@field environment fun(fields: string|{ map: string?, background: string? })
+---@field physics fun(fields: tripod.PhysicsFields)
 ---@field settings fun(fields: tripod.Settings)
 ---@field feature fun(feature: string|tripod.Feature, parameters?: table): table
 scene = {}
