@@ -66,7 +66,12 @@ def test_the_sun_shines_from_where_it_is_told_with_the_light_it_is_given(tripod)
 
 @pytest.mark.parametrize(
     ("value", "advice"),
-    [("40", "AZIMUTH,ELEVATION"), ("40,120", "between -90 and 90"), ("1,-1,0.5", "direction"), ("40,50,2,red", "#RRGGBB")],
+    [
+        ("40", "AZIMUTH,ELEVATION"),
+        ("40,120", "between -90 and 90"),
+        ("1,-1,0.5", "direction"),
+        ("40,50,2,red", "#RRGGBB"),
+    ],
 )
 def test_a_mistyped_sun_is_explained(tripod, value, advice):
     assert advice in tripod.run("capture", wall().save(tripod), "-o", "a.png", f"--sun={value}", code=2).stderr
