@@ -38,7 +38,6 @@ Deadline deadline_of(const Settings& settings) {
 Stage::Stage(const Request& request, Resources& resources, Deadline deadline)
     : settings_(resolve_settings(request)), deadline_(deadline), camera_from_outside_(settings_.camera) {
   load(request, resources);
-  if (!request.parts.empty()) model_ = add_parts(model_->scene, request, settings_.load, resources);
   for (const std::string& feature : settings_.features) scripts().add_feature(feature);
   select_views(settings_);
   camera_ = settings_.camera;
@@ -80,6 +79,7 @@ void Stage::load(const Request& request, Resources& resources) {
   } else {
     model_ = resources.load_model(request.scene, settings_.load);
   }
+  if (!request.parts.empty()) model_ = add_parts(model_->scene, request, settings_.load, resources);
   const scene::SplatCounts counts = scene::count_splats(model_->scene);
   has_splats_ = counts.splats > 0;
   if (has_splats_ && counts.alone && !std::ranges::contains(script_options_ | std::views::keys, "tonemap")) {
