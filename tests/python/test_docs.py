@@ -1,14 +1,18 @@
 """The examples of docs/python.md run, in order, as one program."""
 
 import re
-import shutil
 from pathlib import Path
+from types import SimpleNamespace
+
+from gltf_builder import Gltf, sphere
 
 from tripod.golden import Golden
 
 
-def test_the_examples_run(folder, sliding, cluster):
-    shutil.copy(sliding, "chair.glb")
+def test_the_examples_run(folder, cluster):
+    gltf = Gltf()
+    gltf.draw(sphere(8), gltf.material(), {"NORMAL": sphere(8)})
+    gltf.save(SimpleNamespace(folder=folder), "chair.glb")
     examples = re.findall(r"```python\n(.*?)```", (Path(__file__).parents[2] / "docs/python.md").read_text(), re.S)
     names = {}
     exec("\n".join(examples), names)
