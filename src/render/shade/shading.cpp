@@ -19,6 +19,7 @@ KernelSource shade_kernel(const Features& features, const Look& look) {
                          {"IRIDESCENCE", features.iridescence},
                          {"ANISOTROPY", features.anisotropy},
                          {"DIFFUSE_TRANSMISSION", features.diffuse_transmission}});
+  source.defines["BAKED"] = features.baked && look.sun;  // An isolated camera sees no bake.
   return source;
 }
 
