@@ -4,7 +4,7 @@ local common = require("@builtin::systems.effects.common")
 local probes = require("@builtin::systems.bounce.probes")
 local transport = require("@builtin::systems.bounce.transport")
 
-local batches, first_batches = 32, 4 -- As in probes.clock.
+local batches, first_batches = 32, 8 -- As in probes.clock.
 local first_moves, first_bounces = 2, 6
 
 renderer.counter("gi_probes_placed", "Probes that took a place in open space: all in the first frame, unless things move.")
@@ -79,9 +79,10 @@ local function place_probes(ctx, targets, grid, total, may_move)
   }, { "clock", "planes" }, { "places" })
 end
 
-local function bounce(ctx, targets, total)
-  enqueue(ctx, targets, "bounce", { program = transport.bounce, size = { total + 1, batches // 4 } },
-    { "clock", "fan", "direct", "albedos", "cubes" }, { "sums" })
+local function bounce(ctx, targets, grid, total)
+  enqueue(ctx, targets, "bounce", {
+    program = transport.bounce, size = { total + 1, batches // 4 }, parameters = { row_length = grid.counts[1] },
+  }, { "clock", "fan", "direct", "albedos", "cubes" }, { "sums" })
   enqueue(ctx, targets, "gather", { program = transport.gather }, { "clock", "sums" }, { "cubes" })
 end
 
@@ -106,7 +107,7 @@ return {
       program = transport.trace, size = { total, rays // batches }, parameters = grid, traceRays = true,
       counters = { rays_traced = "gi_rays" },
     }, { "clock", "fan", "places", "planes" }, { "direct", "albedos" })
-    for _ = 1, age == 0 and first_bounces or 1 do bounce(ctx, targets, total) end
+    for _ = 1, age == 0 and first_bounces or 1 do bounce(ctx, targets, grid, total) end
 
     local cast = (age + first_batches) * rays // batches
     enqueue(ctx, targets, "light", {

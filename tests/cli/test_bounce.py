@@ -89,12 +89,22 @@ def test_the_bounce_follows_a_light_and_then_costs_no_rays(tripod):
     assert counted["gi_rays"] == 128 * counted["gi_probes_placed"]
 
 
+def test_a_floor_is_lit_as_soon_as_it_is_uncovered(tripod, white_sky):
+    script = """
+    scene.plane { size = 8, material = matte(1) }
+    local box = scene.box { size = 4, position = { 0, 2, 0 } }
+    scene.camera { eye = { 0, 1, 0.01 }, target = { 0, 0, 0 }, ortho = 2 }
+    function update(dt, time, frame) box.visible = frame < 30 end
+    """
+    assert light(tripod, script + GI, *white_sky, "--frames", 31, size="16x16").min() > 0.7
+
+
 def test_the_first_frame_is_near_the_last_and_says_it_has_not_settled(tripod):
     script = "room(matte(0.5), 0.2)\nscene.light {}\n" + GI
     first, last = (light(tripod, script, *DARK, "--frames", frames, size="16x16") for frames in (1, 32))
     assert first.mean() == pytest.approx(last.mean(), rel=0.1)
     capture = ("capture", "s.lua", "-o", "a.png", "--size", "16x16")
-    assert "gi has 16 of its 128 rays" in tripod.json(*capture)["warnings"][0]
+    assert "gi has 32 of its 128 rays" in tripod.json(*capture)["warnings"][0]
     assert tripod.json(*capture, "--frames", 32)["warnings"] == []
 
 
@@ -127,7 +137,7 @@ def test_occlusion_spares_lamps_and_what_is_far_behind(tripod, white_sky):
     """
     change = np.abs(light(tripod, apart + ao, *white_sky) - light(tripod, apart, *white_sky))
     on_floor = tripod.values("s.lua", "--pass", "id") == 1
-    assert change[on_floor].max() < 0.01 and change.max() < 0.03
+    assert change[on_floor].mean() < 1e-4 and change.max() < 0.03
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ local probes = {}
 
 ---`clock` holds the frames run, and those since the scene last changed. Each frame renews one of 32 batches.
 probes.clock = [[
-  const int batches = 32, first_batches = 4;
+  const int batches = 32, first_batches = 8;
   int frames_run() { return int(at(clock, ivec2(0)).x) - 1; }
   int frames_still() { return int(at(clock, ivec2(0)).y); }
   int newest_batch() { return (frames_run() + first_batches - 1) % batches; }
@@ -21,7 +21,7 @@ probes.clock = [[
 ]]
 
 probes.grid = [[
-  const float buried = -1.0, placed = 1.0;
+  const float buried = -1.0, placed = 1.0, survey_reach = 2.2;
   const int side = 16;
 
   int probe_count() { return int(counts.x * counts.y * counts.z); }
@@ -70,20 +70,19 @@ probes.lookup = probes.grid .. [[
     vec4 place = at(places, ivec2(probe, 0));
     vec3 to_point = point - index - place.xyz;
     float facing = 0.55 - 0.45 * dot(normal, to_point) * inversesqrt(dot(to_point, to_point) + 0.01);
-    float trust = place.w == placed ? visibility(probe, to_point) + 1e-7 : 1e-12;
+    // Where no probe sees the point, as when something has just moved off it, those in front of the surface stand in.
+    float trust = (place.w == placed ? visibility(probe, to_point) : 0.0) + 1e-6 * facing * facing;
     return shares.x * shares.y * shares.z * facing * facing * trust;
   }
 ]]
 
 probes.survey = common.program(probes.clock .. probes.grid .. [[
-  const float reach = 2.2;
-
   // The normal faces the probe, and w is the plane's distance: negative if it is the back of a surface.
   void survey(int probe, int texel, vec3 offset) {
     vec3 direction = texel_direction(texel);
-    RayHit hit = trace_ray(probe_position(probe, offset), direction, reach * cell);
+    RayHit hit = trace_ray(probe_position(probe, offset), direction, survey_reach * cell);
     float distance = max(-dot(hit.normal, direction) * hit.distance / cell, 1e-4);
-    imageStore(planes, ivec2(texel, probe), isinf(hit.distance) ? vec4(0.0, 0.0, 0.0, reach) : vec4(hit.normal, hit.back ? -distance : distance));
+    imageStore(planes, ivec2(texel, probe), isinf(hit.distance) ? vec4(0.0, 0.0, 0.0, survey_reach) : vec4(hit.normal, hit.back ? -distance : distance));
   }
 
   // In the first frame, every probe that has no state yet.

@@ -20,11 +20,11 @@ transport.tick = common.program [[
     imageStore(clock, texel, vec4(was.x < 1e6 ? was.x + 1.0 : was.x - 31.0, was.x == 0.0 ? long_still : still, scene, sky));
   } ]]
 
--- A spherical Fibonacci lattice, dealt out so that each batch covers the sphere too.
+-- A spherical Fibonacci lattice, dealt out so that each batch, and each run of batches, covers the sphere too.
 transport.aim = common.program [[
   void compute(ivec2 item) {
     int rays = imageSize(fan).x, batch = item.x / (rays / 32), place = item.x % (rays / 32);
-    int index = 32 * place + (batch + 3 * place) % 32;
+    int index = 32 * place + (5 + 7 * batch + 3 * place) % 32;
     float y = 1.0 - float(2 * index + 1) / float(rays), angle = 6.2831853 * fract(0.618034 * float(index));
     vec3 direction = vec3(sqrt(1.0 - y * y) * vec2(cos(angle), sin(angle)), y).xzy;
     // Blurred to about the rays' spacing, so that a small, bright light is not missed.
@@ -32,7 +32,8 @@ transport.aim = common.program [[
     imageStore(fan, item, vec4(item.y == 0 ? direction : sky, 0.0));
   } ]]
 
--- A link is a texel of `cubes`, in two numbers that a half float holds exactly; the first is negative for the sky.
+-- A link is a texel of `cubes`, in two numbers that a half float holds exactly. The first counts from 1: it is 0 for a
+-- ray that has not been cast, and -1 for the sky.
 transport.trace = common.program(probes.clock .. probes.lookup .. [[
   vec2 random_pair(int probe, int ray) {
     return vec2(ivec2((uint(ray) * uvec2(3242174889u, 2447445414u) + uint(probe) * 2654435769u) >> 8)) / 16777216.0;
@@ -52,22 +53,26 @@ transport.trace = common.program(probes.clock .. probes.lookup .. [[
     } while (++corner < 8);
     chosen = outside(point) > 0.5 ? probe_count() : chosen;
     vec2 axis = random.y < squares.x ? vec2(0.0, hit.normal.x) : random.y < 1.0 - squares.z ? vec2(2.0, hit.normal.y) : vec2(4.0, hit.normal.z);
-    return vec2(chosen >> 7, float((chosen & 127) * 8) + axis.x + float(axis.y < 0.0));
+    return vec2((chosen >> 7) + 1, float((chosen & 127) * 8) + axis.x + float(axis.y < 0.0));
   }
 
   void trace(int probe, vec3 origin, int ray) {
     vec3 direction = normalize(at(fan, ivec2(ray, 0)).xyz), light = vec3(0.0), albedo = vec3(0.0);
     RayHit hit = trace_ray(origin, direction, 1e30);
-    vec2 link = vec2(isinf(hit.distance) ? -1.0 : 0.0, 0.0);
+    vec2 link = vec2(isinf(hit.distance) ? -1.0 : 1.0, 0.0);
     if (!isinf(hit.distance) && !hit.back) {
       // A closed room that reflected everything would never stop brightening.
       albedo = min(hit.albedo, 0.95);
       light = hit.emission + albedo * trace_direct_light(hit.position, hit.normal);
       link = link_of(hit, direction, random_pair(probe, ray));
     }
-    imageStore(direct, ivec2(probe, ray), finite(vec4(light, link.x)));
-    imageStore(albedos, ivec2(probe, ray), vec4(albedo, link.y));
     count(rays_traced, 1u);
+    // A back that the survey did not find has just moved over the probe. What it saw before will serve it again after.
+    ivec2 texel = whole(texel_toward(direction));
+    bool surveyed = hit.distance > survey_reach * cell || at(planes, ivec2(texel.x + side * texel.y, probe)).w < 0.0;
+    if (hit.back && !surveyed && frames_still() < batches) return;
+    imageStore(direct, ivec2(probe, ray), vec4(finite(vec4(light, 0.0)).rgb, link.x));
+    imageStore(albedos, ivec2(probe, ray), vec4(albedo, link.y));
   }
 
   void compute(ivec2 item) {
@@ -80,12 +85,18 @@ transport.trace = common.program(probes.clock .. probes.lookup .. [[
 
 -- A quarter of the batches each frame, the newest among them.
 transport.bounce = common.program(probes.clock .. [[
-  vec4 light_along(int probe, int ray) {
+  int face_of(vec3 d) {
+    float most = peak(abs(d));
+    return abs(d.x) == most ? int(d.x < 0.0) : abs(d.y) == most ? 2 + int(d.y < 0.0) : 4 + int(d.z < 0.0);
+  }
+
+  // A probe that was buried has rays yet to cast. For those it borrows from the probe above it.
+  vec4 light_along(int probe, int ray, vec3 direction) {
     vec4 first = at(direct, ivec2(probe, ray)), second = at(albedos, ivec2(probe, ray));
-    ivec2 link = whole(vec2(first.a, second.a));
-    vec3 bounced = second.rgb * at(cubes, ivec2(link.x * 128 + (link.y >> 3), link.y & 7)).rgb;
+    ivec2 link = whole(vec2(first.a, second.a)), above = ivec2(probe + int(row_length), face_of(direction));
+    vec4 linked = at(cubes, link.x == 0 ? above : ivec2((link.x - 1) * 128 + (link.y >> 3), link.y & 7));
     bool sky = link.x < 0 || probe == textureSize(direct, 0).x;
-    return sky ? vec4(at(fan, ivec2(ray, 1)).rgb, 1.0) : vec4(first.rgb + bounced, 0.0);
+    return sky ? vec4(at(fan, ivec2(ray, 1)).rgb, 1.0) : link.x == 0 ? linked : vec4(first.rgb + second.rgb * linked.rgb, 0.0);
   }
 
   void compute(ivec2 item) {
@@ -96,7 +107,7 @@ transport.bounce = common.program(probes.clock .. [[
     int ray = batch * batch_rays;
     do {
       vec3 direction = at(fan, ivec2(ray, 0)).xyz;
-      vec4 light = light_along(item.x, ray);
+      vec4 light = light_along(item.x, ray, direction);
       for (int face = 0; face < 6; ++face) faces[face] += light * max(face % 2 == 0 ? direction[face / 2] : -direction[face / 2], 0.0);
     } while (++ray < (batch + 1) * batch_rays);
     for (int face = 0; face < 6; ++face) imageStore(sums, ivec2(item.x, 6 * batch + face), faces[face] / float(batch_rays));
