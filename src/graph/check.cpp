@@ -73,7 +73,11 @@ std::vector<std::string> Findings::messages() const {
 }
 
 Findings check(const Frame& declared, const Selection& selection) {
-  Findings findings{.violations = find_violations(plan(declared, selection))};
+  return check(declared, plan(declared, selection), selection);
+}
+
+Findings check(const Frame& declared, const Frame& planned, const Selection& selection) {
+  Findings findings{.violations = find_violations(planned)};
   for (const auto* passes : {&declared.dispatches, &declared.queue})
     for (const Pass& pass : *passes)
       if (selection.admits(pass)) check_declaration(pass, findings);

@@ -84,6 +84,8 @@ struct Findings {
 /// Checks the passes that the selection runs. A read is no violation if its slot is in `reads_previous`, or if the
 /// later writer depends, directly or through other passes, on what the reader produces.
 Findings check(const Frame& declared, const Selection& selection);
+/// The same, for a caller that has the plan.
+Findings check(const Frame& declared, const Frame& planned, const Selection& selection);
 
 /// One JSON object: `passes`, `violations`, `unboundPrevious` and `unreachable`.
 std::string to_json(const Frame& planned, const Findings& findings);

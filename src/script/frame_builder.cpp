@@ -2,7 +2,6 @@
 
 #include "graph/flow.hpp"
 #include "script/camera.hpp"
-#include "script/pass_reader.hpp"
 #include "script/schedule_table.hpp"
 
 namespace tripod::script {
@@ -23,7 +22,7 @@ void push_bounds(State& state, const scene::Bounds& bounds) {
 }  // namespace
 
 FrameBuilder::FrameBuilder(State& state, Registry& registry, Programs& programs)
-    : state_(state), registry_(registry), programs_(programs) {
+    : state_(state), registry_(registry), reader_(registry, programs) {
   const State::Scope scope(state);
   state.push_native("ctx.enqueue", [this](const Arguments& given) {
     enqueue(given[given.count() == 2 ? 2 : 1]);  // As ctx.enqueue or as ctx:enqueue.
@@ -70,20 +69,19 @@ Value FrameBuilder::push_context() {
 
 void FrameBuilder::enqueue(const Value& table) {
   if (!context_) fail("passes can be enqueued only inside render(ctx)");
-  PassReader reader(registry_, programs_);
   // An unselected view has not run its `ensure`, so its pass may well lack a material.
   if (const Value channel = table["debugChannel"]; channel.is_number()) {
     const int id = with_context("debugChannel", [&] { return channel.integer(0, int(registry_.views().size()) - 1); });
-    if (id != 0 && !selection_.wants(id)) return previous_ ? void() : reader.check_names(table);
+    if (id != 0 && !selection_.wants(id)) return previous_ ? void() : reader_.check_names(table);
   }
   check_room(frame_.queue.size(), "passes in a frame");
   frame_.queue.push_back(
-      reader.read(table, table["material"].is_nil() ? graph::Kind::fragment : graph::Kind::geometry));
+      reader_.read(table, table["material"].is_nil() ? graph::Kind::fragment : graph::Kind::geometry));
 }
 
 void FrameBuilder::dispatch(const Value& table) {
   check_room(frame_.dispatches.size(), "dispatches in a frame");
-  graph::Pass pass = PassReader(registry_, programs_).read(table, graph::Kind::compute);
+  graph::Pass pass = reader_.read(table, graph::Kind::compute);
   if (pass.kind != graph::Kind::compute) fail("only a compute program can be dispatched");
   if (pass.name.empty()) pass.name = "dispatch";
   frame_.dispatches.push_back(std::move(pass));

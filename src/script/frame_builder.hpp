@@ -1,6 +1,6 @@
 #pragma once
 
-#include "script/registry.hpp"
+#include "script/pass_reader.hpp"
 
 namespace tripod::script {
 
@@ -29,7 +29,7 @@ class FrameBuilder {
 
   State& state_;
   Registry& registry_;
-  Programs& programs_;
+  PassReader reader_;
   Reference enqueue_;
   const FrameContext* context_ = nullptr;
   graph::Selection selection_{.channels = {0}};

@@ -164,8 +164,10 @@ void PassReader::read_outputs(const Value& table) {
 graph::Pass PassReader::read(const Value& table, Kind default_kind) {
   const Value name = table["name"];
   return with_context(name.is_text() ? formatted("pass \"{}\"", name.text()) : "pass", [&] {
-    pass_.kind = default_kind;
-    read_fields(table, fields());
+    pass_ = {.kind = default_kind};
+    arrays_ = {};
+    shader_names_.clear();
+    read_fields(table, fields_);
     if (default_kind != Kind::compute) require_field(table, "name");
     apply_defaults(table);
     read_program(table);

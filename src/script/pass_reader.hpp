@@ -5,14 +5,16 @@
 
 namespace tripod::script {
 
-/// Turns the table given to ctx.enqueue or compute.dispatch into a Pass, with the defaults filled in. Use it once.
+/// Turns the table given to ctx.enqueue or compute.dispatch into a Pass, with the defaults filled in.
 class PassReader {
  public:
-  PassReader(Registry& registry, Programs& programs) : registry_(registry), programs_(programs) {}
+  PassReader(Registry& registry, Programs& programs) : registry_(registry), programs_(programs), fields_(fields()) {}
+  PassReader(const PassReader&) = delete;
+  PassReader& operator=(const PassReader&) = delete;
 
   graph::Pass read(const Value& table, graph::Kind default_kind);
   /// Only looks for misspelt fields.
-  void check_names(const Value& table) { script::check_names(table, fields()); }
+  void check_names(const Value& table) { script::check_names(table, fields_); }
 
  private:
   Fields fields();
@@ -30,6 +32,7 @@ class PassReader {
   graph::Pass pass_;
   MeshArrays arrays_;
   std::set<std::string_view> shader_names_;
+  Fields fields_;  ///< They fill the three above.
 };
 
 }  // namespace tripod::script
