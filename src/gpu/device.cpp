@@ -143,7 +143,12 @@ Buffer Device::create_buffer(std::size_t size, Memory memory) {
   size = std::max<std::size_t>(size, 4);
   if (!adapter_.software) return make_buffer(size, memory, nullptr);
   // The driver may read an element past the end on behalf of lanes that have left a loop.
-  const Blob pages = Pages(size + page_size).blob();
+  Blob pages;
+  try {
+    pages = Pages(size + page_size).blob();
+  } catch (const Error& error) {
+    fail(ErrorCode::device, "the software device is {}", error.what());
+  }
   return make_buffer(size, memory, &pages);
 }
 
