@@ -1,7 +1,7 @@
 find_package(GTest REQUIRED)
 
 # One program per layer: tests/NAME/*.cpp against tripod_NAME.
-foreach(layer base image scene sim graph script host suite)
+foreach(layer base image scene sim graph script host window suite)
   file(GLOB sources CONFIGURE_DEPENDS ${layer}/*.cpp)
   if(sources)
     add_executable(${layer}_tests ${sources})

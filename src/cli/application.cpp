@@ -34,7 +34,7 @@ int view_and_report(Request request, const Arguments& arguments) {
 }  // namespace tripod::cli
 
 int tripod::run_application(int argc, char** argv, Request request) {
-  const cli::Command command{
+  cli::Command command{
       .name = program_invocation_short_name,
       .summary = "Show frames in a window, or capture them without one",
       .examples = "  --frames 60 --headless -o shot.png\n  --strip 0-59 --headless -o frames/{frame}.png",
@@ -42,5 +42,7 @@ int tripod::run_application(int argc, char** argv, Request request) {
       .request_options = {"output", "size", "sheet", "frames", "fixed-step", "strip", "turntable", "spawn", "walk",
                           "eye", "target", "orbit", "fov", "ortho", "Measuring", "Machine"},
       .run = [&](const cli::Arguments& arguments) { return cli::view_and_report(std::move(request), arguments); }};
+  if (!request.scene.empty())
+    command.request_options.append_range(std::array{"pass", "animation", "camera", "Scene", "Look"});
   return cli::run_program({&command, 1}, argc, argv);
 }

@@ -11,6 +11,7 @@ namespace {
 
 constexpr std::size_t least_arena_size = 256 << 10;
 constexpr std::size_t staging_size = 16 << 20;
+constexpr std::size_t dispatches_a_batch = 10;
 constexpr std::uint32_t max_timestamps = 1024;
 
 }  // namespace
@@ -24,24 +25,23 @@ std::size_t Commands::Arena::take(Device& device, std::size_t size) {
   return std::exchange(used, used + size);
 }
 
-Commands::~Commands() {
-  if (submitted_.running && !device_.abandoned() && wait_on_fence(submitted_) != VK_SUCCESS) device_.abandon();
-}
-
 VkCommandBuffer Commands::recording() {
-  if (recording_) return frame_.list.buffer;
+  if (recording_) return recording_;
   if (device_.abandoned()) fail(ErrorCode::device, "the device is still busy with work that timed out");
   const Api& vk = device_.vk();
-  if (!frame_.fence) {
-    frame_.list = device_.create_command_list();
-    frame_.fence = device_.create(vk.CreateFence, vk.DestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO});
+  if (frame_.running == frame_.batches.size()) {
+    frame_.batches.push_back(
+        {device_.create_command_list(),
+         device_.create(vk.CreateFence, vk.DestroyFence, {.sType = VK_STRUCTURE_TYPE_FENCE_CREATE_INFO})});
   }
+  const CommandList& list = frame_.batches[frame_.running].list;
   const VkCommandBufferBeginInfo info{.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO,
                                       .flags = VK_COMMAND_BUFFER_USAGE_ONE_TIME_SUBMIT_BIT};
-  check(vk.BeginCommandBuffer(frame_.list.buffer, &info), "record commands");
-  recording_ = true;
+  check(vk.ResetCommandPool(device_.handle(), list.pool.get(), 0), "reset commands");
+  check(vk.BeginCommandBuffer(list.buffer, &info), "record commands");
+  recording_ = list.buffer;
   timestamp();
-  return frame_.list.buffer;
+  return recording_;
 }
 
 std::uint64_t Commands::stage(Bytes bytes) {
@@ -58,7 +58,7 @@ void Commands::bind(const Pipeline& pipeline, Bytes parameters) {
   } else {
     device_.vk().CmdBindPipeline(recording(), VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.handle.get());
   }
-  device_.vk().CmdPushConstants(frame_.list.buffer, device_.layout(), stage, 0, sizeof address, &address);
+  device_.vk().CmdPushConstants(recording_, device_.layout(), stage, 0, sizeof address, &address);
 }
 
 void Commands::fill(const Buffer& target, std::uint32_t word, std::size_t size) {
@@ -100,12 +100,21 @@ void Commands::when_done(std::function<void()> then) {
 void Commands::submit() {
   barrier();
   timestamp();
-  recording_ = false;
-  check(device_.vk().EndCommandBuffer(frame_.list.buffer), "record commands");
+  VkCommandBuffer recorded = std::exchange(recording_, nullptr);
+  unsubmitted_dispatches_ = 0;
+  check(device_.vk().EndCommandBuffer(recorded), "record commands");
   const VkSubmitInfo submit{
-      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &frame_.list.buffer};
-  check(device_.vk().QueueSubmit(device_.queue(), 1, &submit, frame_.fence.get()), "submit work");
-  frame_.running = true;
+      .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &recorded};
+  check(device_.vk().QueueSubmit(device_.queue(), 1, &submit, frame_.batches[frame_.running].fence.get()),
+        "submit work");
+  ++frame_.running;
+}
+
+/// A long frame is submitted in batches, so that a GPU works on one while the next is recorded.
+void Commands::keep_device_busy() {
+  if (++unsubmitted_dispatches_ < dispatches_a_batch || profiling_ || device_.adapter().software) return;
+  submit();
+  recording();
 }
 
 void Commands::flush() {
@@ -134,34 +143,47 @@ void Commands::submit_frame() {
 }
 
 void Commands::wait_for_submitted() {
-  if (submitted_.running) finish(submitted_);
+  if (overlapping()) finish(submitted_);
+}
+
+void Commands::drain() noexcept {
+  for (const Frame* frame : {&submitted_, &frame_}) {
+    if (frame->running > 0 && !device_.abandoned() && wait_for(*frame) != VK_SUCCESS) device_.abandon();
+  }
 }
 
 void Commands::discard() {
-  if (std::exchange(recording_, false)) reset(frame_);
+  recording_ = nullptr;
+  frame_.running > 0 ? finish(frame_) : reset(frame_);
 }
 
-VkResult Commands::wait_on_fence(const Frame& frame) {
+VkResult Commands::wait_for(const Frame& frame) const {
   using Clock = std::chrono::steady_clock;
-  VkFence fence = frame.fence.get();
-  const auto wait_for = [&](std::chrono::nanoseconds time) {
-    return device_.vk().WaitForFences(device_.handle(), 1, &fence, VK_TRUE, std::max(time.count(), 0L));
-  };
   // A GPU is usually done sooner than a sleeping thread would wake. The software device needs the core.
   const Deadline stop_polling = Clock::now() + std::chrono::milliseconds(device_.adapter().software ? 0 : 2);
-  VkResult result = VK_TIMEOUT;
-  while (result == VK_TIMEOUT && Clock::now() < stop_polling) result = wait_for({});
-  return result == VK_TIMEOUT ? wait_for(deadline_ - Clock::now()) : result;
+  for (const Batch& batch : std::span(frame.batches).first(frame.running)) {
+    VkFence fence = batch.fence.get();
+    const auto wait = [&](std::chrono::nanoseconds time) {
+      return device_.vk().WaitForFences(device_.handle(), 1, &fence, VK_TRUE, std::max(time.count(), 0L));
+    };
+    VkResult result = VK_TIMEOUT;
+    while (result == VK_TIMEOUT && Clock::now() < stop_polling) result = wait({});
+    if (result == VK_TIMEOUT) result = wait(deadline_ - Clock::now());
+    if (result != VK_SUCCESS) return result;
+  }
+  return VK_SUCCESS;
 }
 
 void Commands::finish(Frame& frame) {
-  const VkResult result = wait_on_fence(frame);
-  frame.running = false;
+  const VkResult result = wait_for(frame);
+  const std::span batches = std::span(frame.batches).first(std::exchange(frame.running, 0));
   if (result != VK_SUCCESS) device_.abandon();
   if (result == VK_TIMEOUT) fail(ErrorCode::device, "timed out while the device was running: {}", frame.labels);
   check(result, "finish the device's work");
-  VkFence fence = frame.fence.get();
-  check(device_.vk().ResetFences(device_.handle(), 1, &fence), "reset a fence");
+  for (const Batch& batch : batches) {
+    VkFence fence = batch.fence.get();
+    check(device_.vk().ResetFences(device_.handle(), 1, &fence), "reset a fence");
+  }
   collect_timings(frame);
   const std::vector<std::function<void()>> waiting = std::move(frame.when_done);
   reset(frame);
@@ -174,7 +196,6 @@ void Commands::reset(Frame& frame) {
   frame.dropped.clear();
   frame.labels = label_;
   frame.stamped.clear();
-  check(device_.vk().ResetCommandPool(device_.handle(), frame.list.pool.get(), 0), "reset commands");
 }
 
 Buffer Commands::create_zeroed(std::size_t size) {
@@ -203,12 +224,10 @@ void Commands::write(Buffer& buffer, Bytes bytes) {
     parallel_ranges(from.size(), 1 << 20,
                     [&](std::size_t begin, std::size_t end) { std::memcpy(to + begin, &from[begin], end - begin); });
   };
-  if (direct) {
-    wait_for_submitted();
-    return copy_bytes(buffer.mapped, bytes);
-  }
-
   Arena& staging = frame_.staging;
+  // Otherwise the write must take its turn among the commands.
+  if (direct && !overlapping() && staging.used == 0) return copy_bytes(buffer.mapped, bytes);
+
   if (!staging.buffer.handle) staging.buffer = device_.create_buffer(staging_size, staging.memory);
   for (std::size_t done = 0; done < bytes.size();) {
     if (staging.used == staging_size) flush();
@@ -243,9 +262,8 @@ void Commands::timestamp() {
                                      .queryType = VK_QUERY_TYPE_TIMESTAMP,
                                      .queryCount = max_timestamps});
   }
-  vk.CmdResetQueryPool(frame_.list.buffer, frame_.queries.get(), frame_.stamped.size(), 1);
-  vk.CmdWriteTimestamp(frame_.list.buffer, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, frame_.queries.get(),
-                       frame_.stamped.size());
+  vk.CmdResetQueryPool(recording_, frame_.queries.get(), frame_.stamped.size(), 1);
+  vk.CmdWriteTimestamp(recording_, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, frame_.queries.get(), frame_.stamped.size());
   frame_.stamped.push_back(label_);
 }
 

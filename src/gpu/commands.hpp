@@ -23,7 +23,7 @@ class Commands {
   explicit Commands(Device& device) : device_(device) {}
   Commands(const Commands&) = delete;
   Commands& operator=(const Commands&) = delete;
-  ~Commands();
+  ~Commands() { drain(); }
 
   Device& device() const { return device_; }
   /// The open command buffer, for commands that have no method here.
@@ -39,7 +39,8 @@ class Commands {
   template <class Parameters>
   void dispatch(const Pipeline& pipeline, const Parameters& parameters, std::array<std::uint32_t, 2> groups) {
     bind(pipeline, std::as_bytes(std::span(&parameters, 1)));
-    device_.vk().CmdDispatch(frame_.list.buffer, groups[0], groups[1], 1);
+    device_.vk().CmdDispatch(recording_, groups[0], groups[1], 1);
+    keep_device_busy();
   }
   void fill(const Buffer& target, std::uint32_t word, std::size_t size);
   void copy(const Buffer& source, const Buffer& target, std::size_t size, std::size_t target_offset = 0);
@@ -55,6 +56,10 @@ class Commands {
   void submit_frame();
   /// Waits for the frame that submit_frame() left running, if there is one.
   void wait_for_submitted();
+  /// Whether there is such a frame.
+  bool overlapping() const { return submitted_.running > 0; }
+  /// For destructors: waits for all that was submitted, and abandons the device instead of throwing.
+  void drain() noexcept;
 
   /// Calls `take` with these bytes, as the commands so far leave them, once the device has got that far.
   void read(const Buffer& source, std::size_t offset, std::size_t size, std::function<void(Bytes)> take);
@@ -102,11 +107,15 @@ class Commands {
     std::size_t take(Device& device, std::size_t size);
   };
 
-  /// What one frame in flight holds.
-  struct Frame {
+  struct Batch {
     CommandList list;
     Owned<VkFence> fence;
-    bool running = false;
+  };
+
+  /// What one frame in flight holds.
+  struct Frame {
+    std::vector<Batch> batches;
+    std::size_t running = 0;  ///< So many batches have been submitted, and the next is the one to record.
     Arena scratch{Memory::upload}, results{Memory::readback}, staging{Memory::readback};
     std::vector<std::function<void()>> when_done;
     Device::Dropped dropped;
@@ -118,7 +127,8 @@ class Commands {
   void bind(const Pipeline& pipeline, Bytes parameters);
   void timestamp();
   void submit();
-  VkResult wait_on_fence(const Frame& frame);
+  void keep_device_busy();
+  VkResult wait_for(const Frame& frame) const;
   void finish(Frame& frame);
   void reset(Frame& frame);
   void collect_timings(Frame& frame);
@@ -126,7 +136,8 @@ class Commands {
   Device& device_;
   Frame frame_;      ///< Being recorded.
   Frame submitted_;  ///< Perhaps still running.
-  bool recording_ = false;
+  VkCommandBuffer recording_ = nullptr;
+  std::size_t unsubmitted_dispatches_ = 0;
   Deadline deadline_ = Deadline::max();
 
   bool profiling_ = false;

@@ -2,8 +2,8 @@
 
 #include "base/error.hpp"
 #include "gpu/glsl.hpp"
-#include "host/frame_source.hpp"
 #include "host/instruments.hpp"
+#include "host/studio.hpp"
 #include "tripod/painter.hpp"
 
 namespace tripod::host {
@@ -11,38 +11,77 @@ namespace {
 
 using Form = render::Output::Form;
 
-PainterDevice painter_device(const gpu::Device& device) {
+constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
+
+/// The scene renderer as a painter. Its compute passes have been submitted by the time that it is asked.
+class ScenePainter final : public Painter {
+ public:
+  ScenePainter(Stage& stage, Resources& resources, Deadline deadline) : studio_(stage, resources, deadline) {}
+
+  render::FrameResult render(const Moment& moment, graph::Frame planned, const std::optional<graph::View>& view) {
+    render::FrameResult result = studio_.render(moment, std::move(planned), {{view, Form::resident}});
+    studio_.engine().renderer.complete(result);
+    picture_ = result.pictures.front().buffer;
+    return result;
+  }
+
+  void paint(const Canvas& canvas) override {
+    const gpu::Api& vk = studio_.engine().device.vk();
+    const VkBufferImageCopy region = gpu::packed_rows(canvas.size);
+    gpu::transition(vk, canvas.commands, canvas.image, general, general);
+    vk.CmdCopyBufferToImage(canvas.commands, picture_.handle.get(), canvas.image, general, 1, &region);
+    gpu::transition(vk, canvas.commands, canvas.image, general, general);
+  }
+
+ private:
+  Studio studio_;
+  gpu::Buffer picture_;
+};
+
+PainterDevice painter_device(const gpu::Device& device, Painter* scene) {
   return {.instance = device.adapter().instance->handle(),
           .adapter = device.adapter().handle,
           .device = device.handle(),
           .queue_family = device.adapter().queue_family,
           .queue = device.queue(),
-          .format = gpu::Image::format};
+          .format = gpu::Image::format,
+          .scene = scene};
 }
 
 class Easel final : public FrameSource {
  public:
-  Easel(std::unique_ptr<Painter> painter, const Settings& settings, Engine& engine)
-      : settings_(settings), engine_(engine), commands_(engine.renderer.commands()), painter_(std::move(painter)) {}
+  Easel(const Request& request, const Settings& settings, Engine& engine, std::unique_ptr<ScenePainter> scene)
+      : settings_(settings),
+        engine_(engine),
+        commands_(engine.renderer.commands()),
+        scene_(std::move(scene)),
+        painter_(request.painter(painter_device(engine.device, scene_.get()))) {
+    if (!painter_) fail("the request's painter function returned nothing");
+  }
+  Easel(const Easel&) = delete;
+  Easel& operator=(const Easel&) = delete;
+  ~Easel() override { commands_.drain(); }
 
   Engine& engine() const override { return engine_; }
 
-  render::FrameResult render(const Moment& moment, graph::Frame, std::vector<render::Output> outputs) override {
-    const Form form = outputs.front().form;
+  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) override {
+    const auto& [view, form] = outputs.front();
     if (form == Form::values) fail("a painter's frames are pictures; write a .png, .jpg or .webp");
     const glm::uvec2 size = settings_.size;
-    if (size != glm::uvec2(canvas_.size.width, canvas_.size.height))
-      canvas_ = engine_.device.create_image({size.x, size.y});
+    // What a painter covered is not known, so without a scene no frame counts as empty.
+    render::FrameResult result = scene_ ? scene_->render(moment, std::move(planned), view)
+                                        : render::FrameResult{.covered_pixels = std::uint64_t{size.x} * size.y};
+    const bool resized = size != glm::uvec2(canvas_.size.width, canvas_.size.height);
+    if (resized || !painter_->overlaps_frames()) commands_.wait_for_submitted();
+    result.overlapped = commands_.overlapping();
+    if (resized) canvas_ = engine_.device.create_image({size.x, size.y});
     paint(moment);
 
-    // What the painter covered is not known, so no frame counts as empty.
-    render::Picture picture{
-        .shape = {size.x, size.y}, .covered_pixels = std::uint64_t{size.x} * size.y, .canvas = canvas_};
-    form == Form::picture ? engine_.renderer.read_back(picture) : commands_.end_frame();
-    return {.pictures = {picture},
-            .covered_pixels = picture.covered_pixels,
-            .counters = {{"readbacks", form == Form::picture}},
-            .timings = commands_.take_timings()};
+    result.pictures = {{.shape = {size.x, size.y}, .covered_pixels = result.covered_pixels, .canvas = canvas_}};
+    result.counters["readbacks"] = form == Form::picture;
+    engine_.renderer.submit(result);
+    if (form == Form::picture) engine_.renderer.read_back(result.pictures.front());
+    return result;
   }
 
  private:
@@ -56,8 +95,8 @@ class Easel final : public FrameSource {
                         .frame = moment.frame,
                         .time = moment.time,
                         .step = moment.step,
-                        .camera = camera_report(moment.view, settings_.size)};
-    constexpr VkImageLayout general = VK_IMAGE_LAYOUT_GENERAL;
+                        .camera = camera_report(moment.view, settings_.size),
+                        .slot = painted_ % 2};
     constexpr VkClearColorValue black{.float32 = {0, 0, 0, 1}};
     gpu::transition(vk, canvas.commands, canvas.image, VK_IMAGE_LAYOUT_UNDEFINED, general);
     vk.CmdClearColorImage(canvas.commands, canvas.image, general, &black, 1, &gpu::whole_image);
@@ -69,28 +108,33 @@ class Easel final : public FrameSource {
       throw;
     }
     gpu::transition(vk, canvas.commands, canvas.image, general, general);
+    ++painted_;
   }
 
   const Settings& settings_;
   Engine& engine_;
   gpu::Commands& commands_;
   gpu::Image canvas_;
+  std::uint32_t painted_ = 0;
+  std::unique_ptr<ScenePainter> scene_;
   std::unique_ptr<Painter> painter_;
 };
 
 }  // namespace
 
-std::unique_ptr<FrameSource> set_up_easel(const Request& request, const Stage& stage, Resources& resources,
+std::unique_ptr<FrameSource> set_up_easel(const Request& request, Stage& stage, Resources& resources,
                                           Deadline deadline) {
-  const Settings& settings = stage.settings();
-  if (!request.scene.empty()) fail("a request has a scene or a painter, not both");
-  if (stage.has_scripts()) fail("--pass and --feature belong to the scene renderer; a painter has only its picture");
+  std::unique_ptr<ScenePainter> scene;
+  if (!request.scene.empty()) {
+    if (stage.views().size() > 1) fail("--pass: a painter has one picture, so it takes one view");
+    scene = std::make_unique<ScenePainter>(stage, resources, deadline);
+  } else if (stage.has_scripts()) {
+    fail("--pass and --feature belong to the scene renderer, and this painter has no scene");
+  }
   Engine& engine = resources.engine();
   engine.renderer.commands().set_deadline(deadline);
   engine.renderer.restart();
-  std::unique_ptr<Painter> painter = request.painter(painter_device(engine.device));
-  if (!painter) fail("the request's painter function returned nothing");
-  return std::make_unique<Easel>(std::move(painter), settings, engine);
+  return std::make_unique<Easel>(request, stage.settings(), engine, std::move(scene));
 }
 
 }  // namespace tripod::host

@@ -27,6 +27,8 @@ std::string why_nothing_is_in_view(const scene::Bounds& bounds) {
       bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
 }
 
+bool is_only_painted(const Request& request) { return request.painter && request.scene.empty(); }
+
 void check_capture_name(const std::string& name) {
   const auto plain = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-' || c == '.'; };
   if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, plain))
@@ -64,7 +66,7 @@ FrameLoop::FrameLoop(Request request, Purpose purpose, Resources& resources, con
     report_.frames = std::bit_floor(settings_.frames > 1 ? settings_.frames : settings_.max_frames);
   }
   open_device();
-  instruments_.emplace(stage_, source_ && !request_.painter, purpose == Purpose::view);
+  instruments_.emplace(stage_, source_ && !is_only_painted(request_), purpose == Purpose::view);
   if (source_) set_timing(false);
   for (const std::string& message : stage_.scene().warnings) warn(message);
 }
@@ -142,6 +144,7 @@ void FrameLoop::advance(const Show& show) {
 }
 
 Report FrameLoop::finish() && {
+  record_unfinished();
   if (purpose_ == Purpose::view) finish_viewing();
   if (writer_) report_.captures.append_range(writer_->finish());
   instruments_->finish(report_);
@@ -166,8 +169,9 @@ std::set<std::string> FrameLoop::capture_names(const Moment& moment) {
 void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   const Clock::time_point start = Clock::now();
   const Moment moment = stage_.step(frame, time);
-  for (const std::string& message : graph::check(moment.declared, stage_.selection()).messages()) warn(message);
   graph::Frame planned = graph::plan(moment.declared, stage_.selection());
+  for (const std::string& message : graph::check(moment.declared, planned, stage_.selection()).messages())
+    warn(message);
   has_history_ = stage_.temporal_effects().any() || graph::has_history(planned);
   unsettled_.clear();
   for (const graph::Pass& pass : planned.queue)
@@ -185,13 +189,32 @@ void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
     result.counters["frames_rendered"] = 1;
   }
   result.counters["passes_scheduled"] = passes;
+  if (Simulation* simulation = stage_.simulation()) result.counters.merge(simulation->take_counters());
   if (!names.empty()) fetch(result.pictures, result.counters);
   if (show) {
+    result.counters["frames_overlapped"] = result.overlapped;
     std::tie(moment_, shown_) = std::tie(moment, result);
     show(result);
   }
-  instruments_->record(moment, result, 1000 * Seconds(Clock::now() - start).count(), report_);
+  record_unfinished();
+  // Outside a window, a trace's wall time is each frame's own, so its frames do not overlap.
+  const bool overlaps = source_ && names.empty() && (show || settings_.traces.empty());
+  if (source_ && !overlaps) engine().renderer.complete(result);
+  // Only the clock and the camera are recorded, and a declared frame is dear to copy.
+  unfinished_ = {{.frame = moment.frame, .time = moment.time, .view = moment.view},
+                 result,
+                 1000 * Seconds(Clock::now() - start).count()};
+  if (!result.pending) record_unfinished();
   if (!names.empty()) take_pictures(frame, names, result);
+}
+
+bool FrameLoop::record_unfinished() {
+  if (!unfinished_) return false;
+  auto [moment, result, wall_ms] = *std::exchange(unfinished_, std::nullopt);
+  if (source_) engine().renderer.complete(result);
+  instruments_->record(moment, result, wall_ms, report_);
+  measured_ = {.counters = std::move(result.counters), .timings = std::move(result.timings)};
+  return true;
 }
 
 Form FrameLoop::form_for(bool wanted) const {
@@ -258,7 +281,7 @@ void FrameLoop::judge() {
   const auto shines = [](const scene::Material& material) {
     return material.unlit || material.emissive != glm::vec3(0);
   };
-  if (source_ && !request_.painter && settings_.environment == "none" && stage_.selection().wants(0) &&
+  if (source_ && !is_only_painted(request_) && settings_.environment == "none" && stage_.selection().wants(0) &&
       stage_.model().on_device->lights().empty() && std::ranges::none_of(stage_.scene().materials, shines)) {
     warn("nothing lights the scene: it has no lights, and --env is none");
   }

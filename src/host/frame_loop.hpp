@@ -46,8 +46,11 @@ class FrameLoop {
   const Moment& moment() const { return moment_; }
   const render::FrameResult& shown() const { return shown_; }
 
-  /// Keeps the time since the last frame off the wall clock.
-  void hold();
+  /// The counters and timings of the last frame that the device has finished.
+  const render::FrameResult& measured() const { return measured_; }
+
+  /// Keeps the time since the last frame off the wall clock. Returns whether measured() has changed.
+  bool hold();
   /// Times passes even if the request does not.
   void set_timing(bool on);
   void count(const render::Counters& counters) { instruments_->count(counters); }
@@ -61,6 +64,13 @@ class FrameLoop {
  private:
   using Clock = std::chrono::steady_clock;
 
+  /// A frame that was left running, and is yet to be counted.
+  struct Unfinished {
+    Moment moment;
+    render::FrameResult result;
+    double wall_ms;
+  };
+
   void prepare_to_view();
   void open_device();
   void check_deadline() const;
@@ -73,6 +83,8 @@ class FrameLoop {
   std::uint32_t frame_after(std::uint32_t frame) const;
 
   void run_frame(std::uint32_t frame, double time, const Show& show);
+  /// Waits for it. Returns whether there was one.
+  bool record_unfinished();
   render::Output::Form form_for(bool wanted) const;
   render::FrameResult draw(const Moment& moment, graph::Frame planned, render::Output::Form form);
   void repaint(Moment moment);
@@ -103,7 +115,8 @@ class FrameLoop {
   Clock::time_point tick_;  ///< When the wall clock was last read.
   double wall_time_ = 0;
   Moment moment_;  ///< With `shown_`, what a window last got.
-  render::FrameResult shown_;
+  render::FrameResult shown_, measured_;
+  std::optional<Unfinished> unfinished_;
   std::set<std::string> warned_;
   bool has_history_ = false;
   bool saw_something_ = false;

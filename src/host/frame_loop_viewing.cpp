@@ -33,9 +33,10 @@ void FrameLoop::finish_viewing() {
   take_pictures(moment_.frame, {""}, shown_);
 }
 
-void FrameLoop::hold() {
+bool FrameLoop::hold() {
   tick_ = Clock::now();
   check_deadline();
+  return record_unfinished();
 }
 
 void FrameLoop::amend(const Request& request) {
@@ -47,14 +48,18 @@ void FrameLoop::repaint() { repaint(stage_.restage(moment_)); }
 
 void FrameLoop::repaint(Moment moment) {
   // History is of other cameras and sizes, and a frame that failed may have left work behind.
+  record_unfinished();
   engine().renderer.restart();
   shown_ = draw(moment, graph::plan(moment.declared, stage_.selection()), form_for(false));
+  engine().renderer.complete(shown_);
+  measured_ = {.counters = shown_.counters, .timings = shown_.timings};
   moment_ = std::move(moment);
   report_.camera = camera_report(moment_.view, settings_.size);
   count({{"readbacks", shown_.counters["readbacks"]}});
 }
 
 void FrameLoop::reload() {
+  record_unfinished();
   Stage other(request_, resources_, deadline_);
   Moment moment = other.catch_up(stage_, moment_);
   // The writer and the instruments refer to `stage_`, so the new one takes its place.

@@ -11,7 +11,7 @@ class FrameSource {
 
   virtual Engine& engine() const = 0;
 
-  /// Returns when the device has finished. Frames come in rising order, though a window may ask for the last again.
+  /// As Renderer::render(). Frames come in rising order, though a window may ask for the last again.
   virtual render::FrameResult render(const Moment& moment, graph::Frame planned,
                                      std::vector<render::Output> outputs) = 0;
   /// A frame that is not rendered must still be passed over if the next one is, because motion vectors compare the two.
@@ -19,7 +19,7 @@ class FrameSource {
 };
 
 /// Has the request's painter draw each frame, on a device that the caller has started with graphics.
-std::unique_ptr<FrameSource> set_up_easel(const Request& request, const Stage& stage, Resources& resources,
+std::unique_ptr<FrameSource> set_up_easel(const Request& request, Stage& stage, Resources& resources,
                                           Deadline deadline);
 
 }  // namespace tripod::host

@@ -50,13 +50,11 @@ void Instruments::record(const Moment& moment, const render::FrameResult& result
   report.overlaps = overlaps_of(result, stage_.scene());
   if (result.exposure) report.exposure = result.exposure->stops;
   if (time_passes_) profile_.add_frame(result.timings);
-  render::Counters counted = result.counters;
-  if (Simulation* simulation = stage_.simulation()) counted.merge(simulation->take_counters());
   const TraceRow row{.frame = moment.frame,
                      .time = moment.time,
                      .camera = report.camera,
                      .exposure = report.exposure,
-                     .counters = ledger_.add_frame(counted),
+                     .counters = ledger_.add_frame(result.counters),
                      .timed = time_passes_,
                      .wall_ms = wall_ms,
                      .timings = time_passes_ ? result.timings : std::vector<gpu::Timing>()};

@@ -47,6 +47,7 @@ constexpr BuiltIn frame_counters[] = {
 
 constexpr BuiltIn window_counters[] = {
     {"frames_presented", host, "Pictures handed to the window."},
+    {"frames_overlapped", host, "Frames begun before the last had been waited for."},
     {"swapchains_built", host, "Swapchains made: one, and one more for each change of size."},
     {"queue_idle_waits", host, "Times that the frame loop waited for the whole queue to drain."},
 };

@@ -59,7 +59,7 @@ void Studio::pass_over(const Moment& moment) {
   const bool follows = posed_frame_ && *posed_frame_ + 1 == moment.frame;
   const bool changed = stage_.moves() ? moment.scene_changed || !follows : !model.at_rest;
   if (changed) {
-    engine_->renderer.commands().end_frame();
+    engine_->renderer.commands().submit_frame();
     model.at_rest = false;
     model.on_device->pose(stage_.scene());
     model.at_rest = !stage_.moves();

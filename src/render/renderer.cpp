@@ -296,7 +296,6 @@ Renderer::Renderer(gpu::Device& device)
     : commands_(device),
       kernels_(commands_),
       nan_pixels_(device.create_buffer(4, gpu::Memory::device)),
-      nan_pixels_on_host_(device.create_buffer(4, gpu::Memory::readback)),
       rasteriser_(kernels_, counters_),
       targets_(commands_),
       shading_(kernels_, rasteriser_, counters_, nan_pixels_.address),
@@ -308,9 +307,10 @@ Renderer::Renderer(gpu::Device& device)
 
 void Renderer::restart() {
   // A frame that failed may have left commands and tallies behind.
+  kernels_.tallies().begin_frame();
   commands_.end_frame();
   commands_.take_timings();
-  passes_.take_tallies();
+  passes_.end_frame();
   targets_.reset();
   history_index_.reset();
   meter_.restart();
@@ -332,6 +332,7 @@ void Renderer::read_back(Picture& picture) {
 FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& request) {
   counters_ = {{"list_overflows", 0}, {"fragments_shaded", 0}, {"pixels_shaded", 0}};
   const std::size_t dispatches_before = kernels_.dispatches();
+  const bool overlapped = commands_.overlapping();
   rasteriser_.forget();
   shading_.surroundings().begin_frame();
   shading_.shadows().begin_frame(request.bounds);
@@ -345,27 +346,32 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   FrameResult result = FrameRun(*this, scene, request).run();
 
   commands_.label("frame.end");
-  commands_.barrier();
-  commands_.copy(nan_pixels_, nan_pixels_on_host_, 4);
-  passes_.read_back_tallies();
-  const std::shared_ptr<const Measures> measures = kernels_.tallies().end_frame();
-  commands_.end_frame();
-
-  PassRunner::Tallies tallies = passes_.take_tallies();
+  if (std::ranges::any_of(request.outputs, [](const Output& output) { return !output.view; }))
+    kernels_.tallies().watch("nan_pixels", nan_pixels_);
+  passes_.end_frame();
+  result.overlapped = overlapped;
   result.counters = std::move(counters_);
-  result.counters.merge(tallies.counters);
-  for (const auto& [name, count] : measures->counters) result.counters[name] += count;
-  if (std::ranges::any_of(request.outputs, [](const Output& output) { return !output.view; })) {
-    result.counters["nan_pixels"] = *reinterpret_cast<const std::uint32_t*>(nan_pixels_on_host_.mapped);
-  }
-  if (has_builtin(request.planned, temporal::antialias)) result.counters["history_rejected"] = antialiaser_.rejected();
   result.counters["readbacks"] = std::ranges::count_if(request.outputs, is_read);
   result.counters["dispatches"] = kernels_.dispatches() - dispatches_before;
   result.counters["pipelines_compiled"] = kernels_.take_compiled();
   result.counters["target_bytes"] = targets_.allocated_bytes();
-  result.overlaps = std::move(tallies.overlaps);
-  result.timings = measures->timings;
+  submit(result);
+  if (std::ranges::any_of(request.outputs, is_read)) complete(result);
   return result;
+}
+
+void Renderer::submit(FrameResult& result) {
+  result.pending = kernels_.tallies().end_frame();
+  commands_.submit_frame();
+}
+
+void Renderer::complete(FrameResult& result) {
+  const std::shared_ptr<const Measures> measures = std::move(result.pending);
+  if (!measures) return;
+  if (!measures->complete) commands_.wait_for_submitted();
+  for (const auto& [name, value] : measures->counters) result.counters[name] += value;
+  result.overlaps.insert_range(measures->overlaps);
+  result.timings.append_range(measures->timings);
 }
 
 }  // namespace tripod::render

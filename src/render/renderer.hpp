@@ -40,12 +40,18 @@ struct FrameResult {
   std::map<std::string, std::map<std::uint32_t, std::uint32_t>> overlaps;  ///< Pixels, by pass and node.
   std::vector<gpu::Timing> timings;
   std::optional<Exposure> exposure;  ///< If it was metered.
+  /// While the frame may still be running: what Renderer::complete() will add to the above.
+  std::shared_ptr<const Measures> pending;
+  bool overlapped = false;  ///< The frame before had not been waited for when this one began.
 };
 
-/// Runs planned frames on one device, one at a time.
+/// Runs planned frames on one device, with at most two in flight.
 class Renderer {
  public:
   explicit Renderer(gpu::Device& device);
+  Renderer(const Renderer&) = delete;
+  Renderer& operator=(const Renderer&) = delete;
+  ~Renderer() { commands_.drain(); }
 
   gpu::Commands& commands() { return commands_; }
   Kernels& kernels() { return kernels_; }
@@ -56,8 +62,12 @@ class Renderer {
   /// Compiles what drawing such a scene takes. It needs none of the scene's data, so it can go on while that loads.
   void warm_up(const Features& features, const Look& look) { shading_.warm_up(features, look); }
 
-  /// Returns when the device has finished.
+  /// If an output is read, the result is complete. If not, the frame is left running.
   FrameResult render(const DeviceScene& scene, const FrameRequest& request);
+  /// Ends a frame that has been recorded, and leaves it running.
+  void submit(FrameResult& result);
+  /// Waits for the frame, and adds what the device measured.
+  void complete(FrameResult& result);
   /// Copies a resident picture to the host, and waits. Nothing is drawn again.
   void read_back(Picture& picture);
 
@@ -68,7 +78,7 @@ class Renderer {
   gpu::Commands commands_;
   Kernels kernels_;
   Counters counters_;
-  gpu::Buffer nan_pixels_, nan_pixels_on_host_, unread_;
+  gpu::Buffer nan_pixels_, unread_;
   Rasteriser rasteriser_;
   Targets targets_;
   Shading shading_;

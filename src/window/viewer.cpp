@@ -76,7 +76,7 @@ Report Viewer::run() && {
     reload_if_saved();
     const bool visible = fit();
     idle = !visible || (!running() && !outdated_);
-    if (!visible || !running()) loop_.hold();
+    if (!visible || !running()) unshown_ |= loop_.hold();
     if (visible) draw();
     for (; screenshots_ > 0 && loop_.has_picture(); --screenshots_) attempt([&] { take_screenshot(); });
   }
@@ -120,7 +120,7 @@ void Viewer::handle(const Input& input) {
   } else if (input.motion.any() && loop_.has_picture() && !loop_.stage().steering().moves()) {
     attempt([&] { move_camera(input.motion, std::min(since.count(), longest_move)); });
   }
-  if (input.click && loop_.has_picture() && !original_.painter)
+  if (input.click && loop_.has_picture() && !original_.scene.empty())
     attempt([&] { tell(host::probe_in_brief(loop_.stage(), loop_.engine(), loop_.moment(), *input.click)); });
   for (const Action action : input.actions) attempt([&] { perform(action); });
 }
@@ -156,7 +156,7 @@ void Viewer::move_camera(const Motion& motion, double seconds) {
 }
 
 void Viewer::step_view(int by) {
-  if (original_.painter) return;
+  if (original_.scene.empty()) return;
   const std::vector<graph::View> views = loop_.stage().scripts().views();
   const auto current = std::ranges::find(views, loop_.stage().settings().passes.front(), &graph::View::name);
   const graph::View& next = views[(current - views.begin() + std::ssize(views) + by) % std::ssize(views)];
@@ -203,7 +203,8 @@ void Viewer::print_command() const {
   const host::Stage& stage = loop_.stage();
   const host::Moment& moment = loop_.moment();
   Request request = loop_.request();
-  if (const std::optional<sim::Walker> walker = stage.steering().walker()) {
+  if (std::optional<sim::Walker> walker = stage.steering().walker()) {
+    walker->eye = moment.view.eye;  // A collider may have stopped it short.
     if (stage.settings().camera.from_file) set_lens(request, moment.view, 1);
     set_pose(request, *walker);
   }
@@ -262,7 +263,7 @@ void Viewer::present(render::FrameResult& frame) {
   const render::Picture& picture = frame.pictures.front();
   // A frame that fails after a resize leaves only a picture of the old size.
   if (glm::ivec2(picture.shape.width, picture.shape.height) != settings.size) return;
-  const Image panel = panel_.draw(loop_.shown(), settings.size, display_.scale());
+  const Image panel = panel_.draw(loop_.measured(), settings.size, display_.scale());
   const bool presented = presenter_.present(picture, panel);
   unshown_ = !presented || presenter_.swapchain().stale();
 

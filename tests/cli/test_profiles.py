@@ -1,5 +1,7 @@
 """The present profiles, on a headless surface: these need no display, so they run wherever a driver has one."""
 
+import json
+
 import numpy as np
 import pytest
 from gltf_builder import Gltf, quad, sphere
@@ -48,6 +50,18 @@ def test_direct_reads_back_only_what_is_saved_and_nothing_drains_the_queue(tripo
     counters = tripod.json("view", scene, *SURFACE, "--frames", 12, "--profile", profile, *output)["counters"]
     assert (counters["readbacks"], counters["queue_idle_waits"]) == (readbacks, 0)
     assert (counters["frames_presented"], counters["swapchains_built"]) == (12, 1)
+    assert counters["frames_overlapped"] == (11 if profile == "direct" else 0)
+
+
+def test_frames_in_flight_lose_no_counter_and_keep_their_own_rows(tripod, scene):
+    job = (scene, "--frames", 6, "--aa", "taa", "--turntable", 400, "--size", "97x61", "--trace", "rows.jsonl")
+    columns = []
+    for command in (("run", *job), ("view", *job, *SURFACE, "--profile", "direct")):
+        tripod.run(*command)
+        rows = map(json.loads, (tripod.folder / "rows.jsonl").read_text().splitlines())
+        columns.append([(row["frame"], row["history_rejected"]) for row in rows])
+    assert columns[0] == columns[1]
+    assert len({rejected for _, rejected in columns[0]}) > 2
 
 
 @pytest.mark.parametrize(

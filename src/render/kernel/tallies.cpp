@@ -20,6 +20,12 @@ std::uint64_t Tallies::add(std::size_t size, Take take) {
   return pool_.address + std::exchange(used_, used_ + room);
 }
 
+void Tallies::watch(std::string name, const gpu::Buffer& word) {
+  tallies_.push_back({word, 0, sizeof(std::uint32_t), [name = std::move(name)](Bytes bytes, Measures& measures) {
+                        measures.counters[name] += *reinterpret_cast<const std::uint32_t*>(bytes.data());
+                      }});
+}
+
 void Tallies::begin_frame() {
   tallies_.clear();
   if (used_ == 0) return;

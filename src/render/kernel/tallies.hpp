@@ -25,6 +25,8 @@ class Tallies {
   std::uint64_t counters(std::vector<std::string> names);
   /// The address of `size` bytes, which `take` is given.
   std::uint64_t add(std::size_t size, Take take);
+  /// Adds the buffer's first 32-bit word, as the frame leaves it, to that counter.
+  void watch(std::string name, const gpu::Buffer& word);
 
   /// Forgets those handed out so far.
   void begin_frame();

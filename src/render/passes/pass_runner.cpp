@@ -71,6 +71,16 @@ void bind_surroundings(const graph::Program& program, const PassContext& context
   parameters.brdf_table = context.surroundings.brdf_table();
 }
 
+/// The address of a count of pixels for each node.
+std::uint64_t tally_overlaps(Tallies& tallies, const std::string& pass, std::size_t nodes) {
+  return tallies.add(sizeof(std::uint32_t) * nodes, [=](Bytes bytes, Measures& measures) {
+    const auto* pixels = reinterpret_cast<const std::uint32_t*>(bytes.data());
+    for (std::uint32_t node = 0; node < nodes; ++node) {
+      if (pixels[node] > 0) measures.overlaps[pass][node] += pixels[node];
+    }
+  });
+}
+
 }  // namespace
 
 RasterMode raster_mode(const graph::Pass& pass, int samples) {
@@ -143,38 +153,9 @@ glsl::Image PassRunner::read_before(const graph::Pass& pass, const std::string& 
   return image;
 }
 
-std::uint64_t PassRunner::add_tally(Tally tally) {
-  tallies_.resize(std::max(tallies_.size(), ++tallies_used_));
-  Tally& kept = tallies_[tallies_used_ - 1];
-  const bool fits = kept.on_host.size >= tally.size;
-  tally.on_device = fits ? kept.on_device : commands_.device().create_buffer(tally.size, gpu::Memory::device);
-  tally.on_host = fits ? kept.on_host : commands_.device().create_buffer(tally.size, gpu::Memory::readback);
-  kept = std::move(tally);
-  commands_.fill(kept.on_device, 0, kept.size);
-  commands_.barrier();
-  return kept.on_device.address;
-}
-
-void PassRunner::read_back_tallies() {
-  if (tallies_used_ > 0) commands_.barrier();
-  for (const Tally& tally : std::span(tallies_).first(tallies_used_))
-    commands_.copy(tally.on_device, tally.on_host, tally.size);
-}
-
-PassRunner::Tallies PassRunner::take_tallies() {
-  Tallies result;
-  for (const Tally& tally : std::span(tallies_).first(std::exchange(tallies_used_, 0))) {
-    for (std::size_t i = 0; i < tally.names.size(); ++i) {
-      result.counters[tally.names[i]] += reinterpret_cast<const std::uint64_t*>(tally.on_host.mapped)[i];
-    }
-    for (std::uint32_t node = 0; tally.names.empty() && node < tally.size / 4; ++node) {
-      const std::uint32_t pixels = reinterpret_cast<const std::uint32_t*>(tally.on_host.mapped)[node];
-      if (pixels > 0) result.overlaps[tally.pass][node] += pixels;
-    }
-  }
+void PassRunner::end_frame() {
   splats_->forget();
   std::erase_if(shapes_, [](const auto& entry) { return entry.first.use_count() == 1; });
-  return result;
 }
 
 KernelSource PassRunner::bind(const graph::Pass& pass, glsl::PassParameters& parameters) {
@@ -183,12 +164,12 @@ KernelSource PassRunner::bind(const graph::Pass& pass, glsl::PassParameters& par
     bindings.add_image("sampler2D", slot, read_before(pass, name, bindings.images.size()));
   for (const auto& [slot, name] : pass.storage) bindings.add_image("image2D", slot, read(name));
   for (const auto& [name, value] : pass.parameters) bindings.add_value(name, value);
-  Tally tally{.size = 8 * pass.counters.size()};
+  std::vector<std::string> counters;
   for (const auto& [slot, name] : pass.counters) {
-    bindings.add("tripod_counter", slot, std::to_string(tally.names.size()));
-    tally.names.push_back(name);
+    bindings.add("tripod_counter", slot, std::to_string(counters.size()));
+    counters.push_back(name);
   }
-  if (tally.size > 0) parameters.counters = add_tally(std::move(tally));
+  if (!counters.empty()) parameters.counters = kernels_.tallies().counters(std::move(counters));
   parameters.slots = commands_.stage(bindings.images);
   parameters.values = commands_.stage(bindings.values);
 
@@ -251,7 +232,7 @@ std::uint64_t PassRunner::run_material(const graph::Pass& pass, const PassContex
   const bool test_scene = pass.depth == DepthTest::scene && (mode.layered != 0 || pass.kind != Kind::geometry);
   if (test_scene) parameters.scene_depth = read(graph::resource::depth);
   const bool overlaps = pass.report_overlaps && pass.kind == Kind::geometry && scene.node_count() > 0;
-  if (overlaps) parameters.overlaps = add_tally({.pass = pass.name, .size = 4 * scene.node_count()});
+  if (overlaps) parameters.overlaps = tally_overlaps(kernels_.tallies(), pass.name, scene.node_count());
   source.file = "passes/material.comp";
   ShadowQuery shadows{.air = ask_for_air(*pass.program, context, source)};
   if (ask_for_surfaces(*pass.program, context, source)) shadows.receivers.emplace();

@@ -45,24 +45,10 @@ class PassRunner {
   /// Writes a view into host memory: its picture if `target` is rgba8, else its values.
   void export_view(const graph::View& view, const glsl::Image& target, const PassContext& context);
 
-  /// Call before the frame's last flush, and take_tallies() after it.
-  void read_back_tallies();
-  struct Tallies {
-    Counters counters;
-    std::map<std::string, std::map<std::uint32_t, std::uint32_t>> overlaps;  ///< Pixels, by pass and node.
-  };
-  Tallies take_tallies();
+  /// Lets go of shapes that no script holds any more.
+  void end_frame();
 
  private:
-  /// Words that a pass adds to on the device.
-  struct Tally {
-    std::vector<std::string> names;  ///< Of its counters; empty if it counts overlaps.
-    std::string pass;
-    gpu::Buffer on_device, on_host;
-    std::size_t size = 0;
-  };
-
-  std::uint64_t add_tally(Tally tally);
   glsl::Image read_before(const graph::Pass& pass, const std::string& name, std::size_t slot);
   KernelSource bind(const graph::Pass& pass, glsl::PassParameters& parameters);
   void bind_rays(const PassContext& context, KernelSource& source, glsl::PassParameters& parameters);
@@ -83,8 +69,6 @@ class PassRunner {
   std::vector<gpu::Buffer> snapshots_;
   gpu::Buffer range_;
   std::shared_ptr<Tracer> tracer_;  ///< Made when a pass first traces rays.
-  std::vector<Tally> tallies_;
-  std::size_t tallies_used_ = 0;
   std::map<std::shared_ptr<const scene::Scene>, DeviceScene> shapes_;
 };
 

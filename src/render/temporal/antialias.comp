@@ -105,5 +105,5 @@ uint resolve_column(ivec2 top) {
 void main() {
   uint rejected = 0, columns = uint(P.color.size.x * ((P.color.size.y + resolved_rows - 1) / resolved_rows));
   FOR_EACH_ITEM(index, columns) rejected += resolve_column(to_grid(index, P.color.size.x) * ivec2(1, resolved_rows));
-  if (rejected > 0) atomicAdd(P.rejected.at[0], rejected);
+  if (rejected > 0) atomicAdd(P.rejected.at[0], uint64_t(rejected));
 }

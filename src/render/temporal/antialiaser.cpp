@@ -26,10 +26,6 @@ void Antialiaser::draw_guide(const graph::Pass& pass, const DeviceScene& scene, 
 }
 
 std::string Antialiaser::resolve(const graph::Pass& pass) {
-  if (!rejected_.handle) {
-    rejected_ = commands_.device().create_buffer(4, gpu::Memory::device);
-    rejected_on_host_ = commands_.device().create_buffer(4, gpu::Memory::readback);
-  }
   const auto input = [&](const char* slot) -> const Resource& {
     return targets_.use(pass.inputs.at(slot), Targets::Use::read);
   };
@@ -40,22 +36,16 @@ std::string Antialiaser::resolve(const graph::Pass& pass) {
                                              .light = targets_.overwrite(pass.outputs[0]),
                                              .next_history = targets_.overwrite(pass.outputs[1]),
                                              .next_state = targets_.overwrite(pass.outputs[2]),
-                                             .rejected = rejected_.address,
+                                             .rejected = kernels_.tallies().counters({"history_rejected"}),
                                              .has_history = !input("history").fresh,
                                              .scene_moves = scene_moves_,
                                              .history_frames = history_frames};
   const glm::ivec2 size = parameters.color.size;
-  commands_.fill(rejected_, 0, 4);
   commands_.barrier();
   kernels_.run({"temporal/antialias.comp"}, parameters,
                std::size_t{1} * size.x * ((size.y + glsl::resolved_rows - 1) / glsl::resolved_rows));
   commands_.barrier();
-  commands_.copy(rejected_, rejected_on_host_, 4);
   return pass.outputs[0];
-}
-
-std::uint32_t Antialiaser::rejected() const {
-  return *reinterpret_cast<const std::uint32_t*>(rejected_on_host_.mapped);
 }
 
 }  // namespace tripod::render

@@ -15,15 +15,12 @@ class Antialiaser {
   void draw_guide(const graph::Pass& pass, const DeviceScene& scene, const Shot& shot);
   /// Returns the name of the target that holds the antialiased light.
   std::string resolve(const graph::Pass& pass);
-  /// The pixels whose history resolve() dropped. Ask once the frame has been flushed.
-  std::uint32_t rejected() const;
 
  private:
   Kernels& kernels_;
   gpu::Commands& commands_;
   Rasteriser& rasteriser_;
   Targets& targets_;
-  gpu::Buffer rejected_, rejected_on_host_;
   bool scene_moves_ = false;  ///< As of the last guide.
 };
 

@@ -28,7 +28,7 @@ class ExposureMeter {
 
   Kernels& kernels_;
   gpu::Commands& commands_;
-  gpu::Buffer bins_, bins_on_host_;
+  gpu::Buffer bins_;
   std::optional<Exposure> exposure_;
 };
 

@@ -31,7 +31,7 @@ struct AntialiasParameters {
   Image light;
   Image next_history;
   Image next_state;
-  Uints rejected;
+  Longs rejected;
   uint has_history;
   uint scene_moves;
   float history_frames;
