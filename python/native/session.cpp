@@ -4,6 +4,8 @@
 #include <nanobind/stl/vector.h>
 
 #include <atomic>
+#include <cstdio>
+#include <cstdlib>
 
 #include "base/error.hpp"
 #include "bindings.hpp"
@@ -70,10 +72,20 @@ std::string info(Session& session, const Request& request) {
   return host::dump(host::describe_file(request, session.resources()));
 }
 
+/// Exit handlers run newest first, so this one keeps all that are registered by now from running.
+void skip_exit_handlers() {
+  const auto leave = [](int status, void*) {
+    std::fflush(nullptr);
+    std::_Exit(status);
+  };
+  on_exit(leave, nullptr);
+}
+
 }  // namespace
 
 void bind_session(nb::module_& module) {
   module.def("devices", [] { return host::dump(host::describe_devices()); }, Released());
+  module.def("skip_exit_handlers", skip_exit_handlers);
   module.def("leak", [](nb::handle object) { object.inc_ref(); });
   nb::class_<Stop>(module, "Stop").def(nb::init()).def("request", [](Stop& stop) { stop.requested = true; });
   nb::class_<Session>(module, "Session", nb::is_weak_referenceable())

@@ -115,7 +115,12 @@ def _stop_all() -> None:
 
 
 def _abandon_sessions() -> None:
-    """In a forked child, closing the parent's device would wait for threads that are not there."""
+    """In a forked child, closing the parent's device would wait for threads that are not there.
+
+    So would the drivers' own exit handlers.
+    """
+    if _first_user is not None:
+        _native.skip_exit_handlers()
     for session in _sessions:
         _native.leak(session)
 

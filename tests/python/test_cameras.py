@@ -104,6 +104,7 @@ def test_a_bad_camera_is_named_with_its_fault(sliding, camera, message):
         ("sliding.glb", {"aa": "taa", "exposure": "auto"}),
         ("sliding.glb", {"aa": "taa", "frames": 3}),
         ("still.lua", {"features": "fog"}),
+        ("still.lua", {"sun": (30, 40)}),
         ("moving.lua", {"frames": 3}),
     ],
 )

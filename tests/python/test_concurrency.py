@@ -77,7 +77,6 @@ def test_other_threads_run_during_a_render_and_ctrl_c_ends_it(python, call):
 def test_a_fork_works_before_the_first_use_and_is_refused_clearly_after_it(python):
     code = """if True:
         import os, sys, tripod
-        del os.environ["TRIPOD_VALIDATE"]  # The layers' own exit handlers never return in a forked child.
         renderer = tripod.Renderer(size=(8, 8))
         for _ in range(2):
             if os.fork() == 0:
