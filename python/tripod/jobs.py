@@ -61,7 +61,7 @@ class Job[Item]:
 
     def give(self, item: Item) -> None:
         self.check()
-        self._room.acquire()
+        pass
         self.check()
         self._handed.put((item,))
 
