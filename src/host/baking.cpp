@@ -42,6 +42,7 @@ bake::Quality quality_of(const Options& given) {
 
 Hash environment_hash(const Settings& settings) {
   const std::string& name = settings.environment;
+  if (settings.environment_share != 1) return hash_of(formatted("{} at {}", name, settings.environment_share));
   if (name == "studio" || name == "none") return hash_of(name);
   return with_context("--env", [&] { return hash_of(read_file(name)); });
 }

@@ -26,7 +26,10 @@ render::Look look_of(const Settings& settings, const scene::Scene& scene) {
 
 scene::Environment environment_of(const Settings& settings, Resources& resources) {
   if (settings.environment == "none") return {};
-  return with_context("--env", [&] { return resources.load_environment(settings.environment); });
+  scene::Environment environment =
+      with_context("--env", [&] { return resources.load_environment(settings.environment); });
+  environment.scale *= settings.environment_share;
+  return environment;
 }
 
 Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
@@ -47,7 +50,6 @@ Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
   if (stage.selection().wants(0)) engine_->renderer.warm_up(render::features_of(stage.scene()), look_);
   loading.get();
   look_.environment = std::move(environment);
-  look_.environment.scale *= stage.settings().environment_share;
   if (!model.on_device) {
     model.on_device.emplace(engine_->renderer.kernels(), std::move(packed));
     model.at_rest = false;

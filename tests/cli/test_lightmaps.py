@@ -124,6 +124,17 @@ def test_a_normal_map_still_shapes_baked_light(tripod):
     assert np.allclose(baked, live, rtol=0.08)
 
 
+def test_the_sun_option_is_baked_with_the_dimmer_studio_that_it_brings(tripod):
+    gltf = Gltf()
+    gltf.draw(quad(), gltf.material(**MATTE))
+    scene, sun = gltf.save(tripod), ("--sun", "0,60")
+    bake(tripod, scene, *sun, "--paths", 256)
+    live = tripod.values(scene, *ORTHO, *sun, "--shadows", "off")
+    assert np.allclose(irradiance(tripod, scene, *sun), np.pi * live[..., :3], rtol=0.02)
+    for other, named in [(("--sun", "0,30"), "sun"), ((*sun, "--env", "studio"), "--env")]:
+        assert named in tripod.run("run", scene, *BAKED, *other, "--backend", "null", code=2).stderr
+
+
 def test_a_highlight_stays_live_but_not_in_its_lights_baked_shadow(tripod):
     gltf = floor_under_sun(metallic=1, roughness=0.6)
     gltf.draw(quad(2, 4, -2, 2, z=2), gltf.material((0, 0, 0)))
