@@ -42,7 +42,7 @@ def opencv_cameras(
     `intrinsics` is the 3x3 camera matrix or (fx, fy, cx, cy). `poses` go from the camera to the world, and
     `extrinsics`, [R|t], the other way. Each argument is one for all the cameras, or a stack with one for each.
     """
-    return _cameras("opengl", intrinsics=intrinsics, pose=poses, extrinsics=extrinsics)
+    return _cameras("opencv", intrinsics=intrinsics, pose=poses, extrinsics=extrinsics)
 
 
 def opengl_cameras(

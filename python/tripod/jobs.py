@@ -61,7 +61,7 @@ class Job[Item]:
 
     def give(self, item: Item) -> None:
         self.check()
-        pass
+        self._room.acquire()
         self.check()
         self._handed.put((item,))
 
