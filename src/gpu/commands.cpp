@@ -14,6 +14,16 @@ constexpr std::size_t staging_size = 16 << 20;
 constexpr std::size_t dispatches_a_batch = 10;
 constexpr std::uint32_t max_timestamps = 1024;
 
+constexpr VkPipelineStageFlags work_stages = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
+constexpr VkAccessFlags work_writes = VK_ACCESS_SHADER_WRITE_BIT | VK_ACCESS_TRANSFER_WRITE_BIT;
+constexpr VkAccessFlags work_access = work_writes | VK_ACCESS_SHADER_READ_BIT | VK_ACCESS_TRANSFER_READ_BIT;
+
+void await_writes(const Api& vk, VkCommandBuffer commands, VkPipelineStageFlags stages, VkAccessFlags access) {
+  const VkMemoryBarrier memory{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = work_writes, .dstAccessMask = access};
+  vk.CmdPipelineBarrier(commands, work_stages, stages, 0, 1, &memory, 0, nullptr, 0, nullptr);
+}
+
 }  // namespace
 
 std::size_t Commands::Arena::take(Device& device, std::size_t size) {
@@ -76,14 +86,7 @@ void Commands::copy(const Image& source, const Buffer& target) {
                                     &region);
 }
 
-void Commands::barrier() {
-  const VkPipelineStageFlags work = VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT | VK_PIPELINE_STAGE_TRANSFER_BIT;
-  const VkMemoryBarrier memory{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                               .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-                               .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT};
-  device_.vk().CmdPipelineBarrier(recording(), work, work | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &memory, 0, nullptr, 0,
-                                  nullptr);
-}
+void Commands::barrier() { await_writes(device_.vk(), recording(), work_stages, work_access); }
 
 void Commands::read(const Buffer& source, std::size_t offset, std::size_t size, std::function<void(Bytes)> take) {
   const VkBufferCopy region{offset, frame_.results.take(device_, size), size};
@@ -98,7 +101,9 @@ void Commands::when_done(std::function<void()> then) {
 }
 
 void Commands::submit() {
-  barrier();
+  // Only this barrier names the host: on a GPU, one that does slows the other queues too.
+  await_writes(device_.vk(), recording(), work_stages | VK_PIPELINE_STAGE_HOST_BIT,
+               work_access | VK_ACCESS_HOST_READ_BIT | VK_ACCESS_HOST_WRITE_BIT);
   timestamp();
   VkCommandBuffer recorded = std::exchange(recording_, nullptr);
   unsubmitted_dispatches_ = 0;
