@@ -1,6 +1,7 @@
 #include "render/passes/bindings.hpp"
 
 #include <algorithm>
+#include <cctype>
 
 #include "base/format.hpp"
 #include "render/kernel/source.hpp"
@@ -39,7 +40,15 @@ std::string located(const graph::Program& program) {
   return formatted("#line {} \"{}\"\n{}\n", program.line, file, program.source);
 }
 
-bool mentions(const graph::Program& program, std::string_view name) { return words_of(program.source).contains(name); }
+bool mentions(const graph::Program& program, std::string_view name) {
+  const std::string_view text = program.source;
+  const auto in_word = [&](std::size_t at) {
+    return at < text.size() && (std::isalnum(static_cast<unsigned char>(text[at])) || text[at] == '_');
+  };
+  for (std::size_t at = text.find(name); at != std::string_view::npos; at = text.find(name, at + 1))
+    if (!in_word(at - 1) && !in_word(at + name.size())) return true;
+  return false;
+}
 
 SurfaceUse surface_use(const graph::Program& material) {
   // Those that add_material() leaves as they are.

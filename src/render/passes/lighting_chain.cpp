@@ -4,6 +4,7 @@
 #include <cctype>
 #include <ranges>
 #include <set>
+#include <tuple>
 #include <utility>
 
 #include "base/error.hpp"
@@ -78,24 +79,37 @@ void rename_slots(std::map<std::string, Value>& slots, const std::string& suffix
   }
 }
 
+std::string with_suffix(std::string_view source, std::set<std::string> names, const std::string& suffix) {
+  const std::vector<Token> tokens = tokens_of(source);
+  for (const Token& token : tokens | std::views::filter(declares)) names.emplace(token.text);
+  std::string renamed;
+  const char* copied = source.data();
+  for (const Token& token : tokens) {
+    if (is_field(token) || !names.contains(std::string(token.text))) continue;
+    renamed.append(copied, token.text.end()).append(suffix);
+    copied = token.text.end();
+  }
+  return renamed.append(copied, source.end());
+}
+
+/// Every frame asks for the same few programs, and reading one costs more than the device takes to run it.
+const std::string& remembered_with_suffix(const std::string& source, const std::set<std::string>& names,
+                                          const std::string& suffix) {
+  thread_local std::map<std::tuple<std::string, std::set<std::string>, std::string>, std::string, std::less<>> known;
+  const auto key = std::tie(source, names, suffix);
+  if (const auto found = known.find(key); found != known.end()) return found->second;
+  if (known.size() >= 64) known.clear();
+  return known[key] = with_suffix(source, names, suffix);
+}
+
 /// GLSL has no namespaces, so the pass's slots, parameters and file-scope names all take the suffix.
 graph::Pass with_own_names(graph::Pass pass, const std::string& suffix) {
   std::set<std::string> names;
   rename_slots(pass.inputs, suffix, names);
   rename_slots(pass.parameters, suffix, names);
   rename_slots(pass.counters, suffix, names);
-  const std::vector<Token> tokens = tokens_of(pass.program->source);
-  for (const Token& token : tokens | std::views::filter(declares)) names.emplace(token.text);
-
-  graph::Program renamed{.file = pass.program->file, .line = pass.program->line};
-  const char* copied = pass.program->source.data();
-  for (const Token& token : tokens) {
-    if (is_field(token) || !names.contains(std::string(token.text))) continue;
-    renamed.source.append(copied, token.text.end()).append(suffix);
-    copied = token.text.end();
-  }
-  renamed.source.append(copied, std::to_address(pass.program->source.end()));
-  pass.program = std::make_shared<graph::Program>(std::move(renamed));
+  const auto& [source, file, line] = *pass.program;
+  pass.program = std::make_shared<graph::Program>(remembered_with_suffix(source, names, suffix), file, line);
   return pass;
 }
 

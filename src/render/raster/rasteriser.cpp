@@ -213,12 +213,14 @@ void Rasteriser::draw_depths(const DeviceScene& scene, const DepthViews& views) 
 
 Visibility Rasteriser::rasterise(const DeviceScene& scene, const glsl::Camera& camera, const glsl::Window& window,
                                  const RasterMode& mode) {
+  // Modes that differ only in kinds of surface that the scene lacks share one result.
+  const std::uint32_t present = scene.features().instance_flags;
   const glsl::RasterParameters request{.world = scene.world(),
                                        .camera = camera,
                                        .window = window,
-                                       .solid = mode.solid,
-                                       .layered = mode.layered,
-                                       .cutout = mode.cutout,
+                                       .solid = mode.solid & present,
+                                       .layered = mode.layered & present,
+                                       .cutout = mode.cutout & present,
                                        .two_sided = mode.two_sided,
                                        .tile_counts = tile_counts(window)};
   const Hash identity = hash_of(std::as_bytes(std::span(&request, 1)))
