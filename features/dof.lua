@@ -38,10 +38,10 @@ local set_lens = common.program [[
 
   void compute(ivec2 texel) {
     float distance = max(focus > 0.0 ? focus : central_depth(), 1e-20);
+    float radius = 0.5 * aperture * frame.size.y / (view_height.x + view_height.y * distance);
     // Without an aperture, the average surface gets a quarter of the widest blur, unless all are nearly in focus.
-    float fitted = 0.25 * widest / max(mean_defocus(distance), 0.1);
-    float physical = 0.5 * aperture * frame.size.y / (view_height.x + view_height.y * distance);
-    imageStore(dst, texel, vec4(distance, aperture > 0.0 ? physical : fitted, 0.0, 0.0));
+    if (aperture < 0.0) radius = 0.25 * widest / max(mean_defocus(distance), 0.1);
+    imageStore(dst, texel, vec4(distance, radius, 0.0, 0.0));
   } ]]
 
 local confusion = [[

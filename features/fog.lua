@@ -19,7 +19,9 @@ local transmit = common.program(air.glsl .. [[
 local veil = air.veil_program [[
   vec3 air_light(vec3 direction) {
     vec3 ambient = color;
-    if (by_environment > 0.0) ambient = 0.5 * (environment_irradiance(direction) + environment_irradiance(vec3(0, 1, 0)));
+    if (by_environment > 0.0) {
+      ambient = 0.5 * (environment_irradiance(direction) + environment_irradiance(vec3(0, 1, 0)));
+    }
     return ambient + sunlight * frame.sun_color * scattering(dot(direction, frame.sun_direction), 0.5);
   } ]]
 

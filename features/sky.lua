@@ -44,7 +44,7 @@ local march = common.program(atmosphere.glsl .. [[
 
 local sky = [[
   vec3 clear_sky(vec3 direction) {
-    float around = dot(direction.xz, sun.xz) * inversesqrt(max(dot(direction.xz, direction.xz) * dot(sun.xz, sun.xz), 1e-20));
+    float around = dot(direction.xz, sun.xz) / max(length(direction.xz) * length(sun.xz), 1e-10);
     return texture(table, sqrt(max(vec2(0.5 - 0.5 * around, direction.y), 0.0))).rgb;
   }
 
@@ -56,7 +56,8 @@ local sky = [[
 
   float noise(vec2 p) {
     vec2 cell = floor(p), f = smoothstep(0.0, 1.0, p - cell);
-    return mix(mix(lattice(cell), lattice(cell + vec2(1, 0)), f.x), mix(lattice(cell + vec2(0, 1)), lattice(cell + 1.0), f.x), f.y);
+    float near = mix(lattice(cell), lattice(cell + vec2(1, 0)), f.x);
+    return mix(near, mix(lattice(cell + vec2(0, 1)), lattice(cell + 1.0), f.x), f.y);
   }
 
   // A thin, broken sheet: its light, and how much of the sky it hides. `blur` is the angle across a pixel.
@@ -80,7 +81,8 @@ local sky = [[
   vec4 sky(vec3 direction, float blur) {
     vec4 light = vec4(clear_sky(direction), 1.0);
     if (direction.y < 0.0) {
-      vec3 land = ground * (at_ground * max(sun.y, 0.0) / (3.14159265 * brightness) + clear_sky(vec3(sun.z, 0.4, -sun.x)));
+      vec3 sunlit = at_ground * max(sun.y, 0.0) / (3.14159265 * brightness);
+      vec3 land = ground * (sunlit + clear_sky(vec3(sun.z, 0.4, -sun.x)));
       light = vec4(mix(land, light.rgb, exp(20.0 * direction.y)), unit(1.0 + direction.y / blur));
     } else if (clouds > 0.0) {
       vec4 sheet = cloud(direction, blur);

@@ -247,7 +247,9 @@ physics = {}
 ---@field inside fun(self: tripod.Node): (tripod.Node|"walker")[] What is in a sensor.
 
 ---@class tripod.TextureFields
----@field file string
+---@field file? string
+---@field size? integer[] Of `pixels`.
+---@field pixels? tripod.Numbers In place of `file`: 1 to 4 numbers each, from 0 to 1, top row first.
 ---@field wrap? "repeat"|"clamp"|"mirror"
 ---@field filter? "linear"|"nearest"
 ---@field offset? number|number[]

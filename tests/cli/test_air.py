@@ -80,5 +80,5 @@ def test_fog_glows_with_the_suns_colour_toward_the_sun(tripod):
 @pytest.mark.parametrize("switch", [("--clear-air",), ("--isolated",), ("--clear-air", "--aa", "taa")], ids=" ".join)
 def test_clear_air_is_never_having_added_it(tripod, switch):
     plain = WHITE_FLOOR + "scene.sphere {}" + sun(10) + camera("0, 0.5, -1")
-    with_air = plain + "".join(map(use, ("sky", "aerial", "fog")))
+    with_air = plain + "".join(map(use, ("sky", "aerial", "fog", "shafts")))
     assert np.array_equal(*(colors(tripod, script, "--frames", 2, *switch) for script in (with_air, plain)))

@@ -38,7 +38,7 @@ local veil = [[
   }
 
   vec4 fragment(vec2 uv) {
-    ivec2 pixel = ivec2(uv * frame.size);
+    ivec2 pixel = whole(uv * frame.size - 0.5);
     vec4 light = at(src, pixel);
     if (light.a <= 0.0) return light;
     float own = at(clarity, pixel).x;

@@ -7,8 +7,8 @@ local molecules, molecule_height = { 5.802e-3, 13.558e-3, 33.1e-3 }, 8
 local aerosols, aerosol_height = 10e-3, 1.2 -- At a haze of 1.
 local ozone, ozone_height = { 9.75e-3, 28.2e-3, 1.28e-3 }, 25 -- Of the whole layer, straight through.
 
----The length of the way out through an exponential layer, in units of its height at the start's density. It is
----within a few percent of Chapman's function, for a ray that does not descend.
+---The length of the way out through an exponential layer, in units of its height at the start's density, for a ray
+---that does not descend. It is exact along the horizon, and tends to 1 / cosine above it.
 local function air_mass(radius, layer_height, cosine)
   local level = math.sqrt(math.pi / 2 * radius / layer_height)
   local x = level * cosine
@@ -64,14 +64,16 @@ atmosphere.glsl = string.format([[
 
   Gathered gather(float height, vec3 direction, vec3 sun, float steps) {
     float radius = planet + height, b = radius * direction.y, to_ground = b * b - height * (radius + planet);
-    float way = b < 0.0 && to_ground > 0.0 ? -b - sqrt(to_ground) : sqrt(b * b + (70.0 - height) * (radius + planet + 70.0)) - b;
+    float to_space = b * b + (70.0 - height) * (radius + planet + 70.0);
+    float way = b < 0.0 && to_ground > 0.0 ? -b - sqrt(to_ground) : sqrt(to_space) - b;
     Gathered sum = Gathered(vec3(0.0), vec3(0.0), vec3(0.0), vec3(0.0), vec3(1.0));
     float i = 0.5;
     do {
       vec3 point = vec3(0.0, radius, 0.0) + direction * (way * i * i / (steps * steps));
       float r = length(point), sun_cosine = dot(point, sun) / r;
       vec2 density = exp(min(planet - r, 0.0) / layers) * vec2(1.0, haze * aerosols);
-      vec3 extinction = molecules * density.x + density.y + ozone / 15.0 * unit(1.0 - abs(r - planet - ozone_height) / 15.0);
+      float in_ozone = unit(1.0 - abs(r - planet - ozone_height) / 15.0) / 15.0;
+      vec3 extinction = molecules * density.x + density.y + ozone * in_ozone;
       vec3 through = exp(-extinction * (2.0 * way * i / (steps * steps)));
       vec3 seen = sum.transmittance * (1.0 - through) / max(extinction, 1e-12), light = sunlight(r, sun_cosine);
       vec3 by_molecules = seen * molecules * density.x, by_aerosols = seen * 0.9 * density.y;

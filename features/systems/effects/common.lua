@@ -14,7 +14,8 @@ local effects = {
   vignette = is_finish("afterAntialiasing", 50), grain = is_finish("afterAntialiasing", 60),
 }
 
----Enqueues one step of an effect: a compute pass in the effect's place, unless it says otherwise. Steps run as enqueued.
+---Enqueues one step of an effect: a compute pass in the effect's place, unless it says otherwise.
+---Steps run as enqueued.
 ---@param name string "effect" or "effect.step"
 function common.enqueue(ctx, name, pass)
   pass.name, pass.kind = name, pass.kind or "compute"
@@ -52,7 +53,7 @@ function common.number(ctx, name, least, most, automatic)
   return value
 end
 
----The parameter `name` as linear { r, g, b }. It may also be a grey level or sRGB "#RRGGBB"; `automatic` if it is false.
+---The parameter `name`, which may be a grey level or sRGB "#RRGGBB", as linear { r, g, b }; `automatic` if it is false.
 function common.color(ctx, name, automatic)
   local given, color = ctx.parameters[name] or automatic, {}
   if not given then return nil end
@@ -93,7 +94,9 @@ local prelude = [[
   }
 
   // Each of 0 to 15 once in any 4 x 4 pixels, and the weights of a 5 x 5 filter that counts each of them alike.
-  float interleaved(ivec2 p) { return float(((p.x ^ p.y) & 1) << 3 | (p.y & 1) << 2 | ((p.x ^ p.y) & 2) | (p.y & 2) >> 1); }
+  float interleaved(ivec2 p) {
+    return float(((p.x ^ p.y) & 1) << 3 | (p.y & 1) << 2 | ((p.x ^ p.y) & 2) | (p.y & 2) >> 1);
+  }
   float interleaved_weight(ivec2 step) { return (abs(step.x) == 2 ? 0.5 : 1.0) * (abs(step.y) == 2 ? 0.5 : 1.0); }
 
   // Depth is sampled at the pixel's centre, but an antialiased silhouette also colours pixels whose centre it misses.
