@@ -235,6 +235,7 @@ physics = {}
 ---@field range? number
 ---@field innerCone? number Degrees.
 ---@field outerCone? number Degrees.
+---@field shadows? boolean Only when the light is made.
 
 ---@class tripod.Node: tripod.LightFields
 ---@field weights? number[] Of the morph targets.
@@ -360,6 +361,9 @@ physics = {}
 ---@field turntable? number
 ---@field spawn? number[]
 ---@field walk? string
+---@field sun? number[]|string
+---@field shadows? boolean|"auto"|"on"|"off"
+---@field ground? boolean
 ---@field collide? "colliders"|"meshes"|"none"
 
 ---@class tripod.Scene
@@ -380,6 +384,7 @@ physics = {}
 ---@field camera fun(fields: tripod.SceneCamera): tripod.Node?
 ---@field environment fun(fields: string|{ map: string?, background: string? })
 ---@field physics fun(fields: tripod.PhysicsFields)
+---@field sun fun(fields?: { azimuth: number?, elevation: number?, intensity: number?, color: tripod.Color?, shadows: boolean? })
 ---@field settings fun(fields: tripod.Settings)
 ---@field feature fun(feature: string|tripod.Feature, parameters?: table): table
 scene = {}
