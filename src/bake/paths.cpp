@@ -141,7 +141,8 @@ void PathTracer::gather(const Points& points, Random random, std::uint32_t paths
                         Gathered& gathered) const {
   const std::uint64_t shift = random.bits();
   // Most skies are broad, so only every other path aims at one.
-  const auto rationed = [share = static_cast<float>(paths - paths / 2) / paths](Arrival arrival) {
+  const std::uint32_t aiming = paths - paths / 2;
+  const auto rationed = [share = static_cast<float>(aiming) / paths](Arrival arrival) {
     arrival.density *= share;
     return arrival;
   };
