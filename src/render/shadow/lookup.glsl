@@ -67,30 +67,32 @@ float filter_page(uint slot, Receiver r) {
   // From here on, depth is in texel widths.
   float key = r.key + dot(r.slope, at - r.at), sharpness = 1.0 / r.texel;
   vec2 slope = r.slope * sharpness, cone = 0.3 + 0.15 * abs(slope), offset = corner + 0.5 - at;
-  vec2 weights[filter_pairs], rises[filter_pairs], total = vec2(0);
+  vec2 weights[filter_pairs], rises[filter_pairs];
   [[unroll]] for (int i = 0; i < filter_pairs; ++i) {
     vec2 x = offset.x + vec2(2 * i, 2 * i + 1), bell = max(square(r.radius) - x * x, 0.0);
     weights[i] = bell * bell;
     rises[i] = slope.x * x + cone.x * abs(x) + 1.0;
-    total.x += weights[i].x + weights[i].y;
   }
   ConstLongs pairs = ConstLongs(MAPS.depths);
   ivec2 first = round_to_int(corner);
   uint pair = (slot * page_texels + uint(first.y * page_size + first.x)) / 2;
-  float lit = 0.0, y = offset.y;
+  // Light and shade are summed apart, so that where either is missing the other is exactly all.
+  vec2 sums = vec2(0);
+  float y = offset.y;
   do {
-    float weight = square(square(r.radius) - y * y), rise = slope.y * y + cone.y * abs(y), row = 0.0;
+    float weight = square(square(r.radius) - y * y), rise = slope.y * y + cone.y * abs(y);
+    vec2 row = vec2(0);
     [[unroll]] for (int i = 0; i < filter_pairs; ++i) {
       if (i < 2 || weights[i].x > 0.0) {
-        row += dot(clamp(rises[i] + rise - (unpack_floats(pairs.at[pair + i]) - key) * sharpness, 0.0, 1.0), weights[i]);
+        vec2 open = clamp(rises[i] + rise - (unpack_floats(pairs.at[pair + i]) - key) * sharpness, 0.0, 1.0);
+        precise vec2 shut = 1.0 - open;
+        row += vec2(dot(open, weights[i]), dot(shut, weights[i]));
       }
     }
-    lit += row * weight;
-    total.y += weight;
+    sums += row * weight;
     pair += page_size / 2;
   } while (++y < r.radius);
-  // Rounding must not dim what nothing shades.
-  return min(lit / (total.x * total.y) * 1.00001, 1.0);
+  return sums.y > 0.0 ? min(sums.x / (sums.x + sums.y), 1.0) : 1.0;
 }
 
 vec3 toward(ShadowLight light, vec3 from_eye) {
