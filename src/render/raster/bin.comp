@@ -22,11 +22,19 @@ void bin_row(uvec2 job) {
   uint count = uint(max(last - first + 1, 0));
   uint link = allocate(counter_links, count);
   if (link + count > P.link_capacity || link + count < link) return;
-  int column = first;
-  if (column <= last) do {
-    uint next = atomicExchange(P.tiles.at[tile_index(ivec2(column, row)) * tile_words + (job.y & 3)], link + 1);
-    P.links.at[link++] = packUint2x32(uvec2(job.x, next));
-  } while (++column <= last);
+  // A GPU has several exchanges under way before it waits for the first.
+  const uint at_once = SOFTWARE != 0 ? 1 : 8;
+  uint list = tile_index(ivec2(first, row)) * tile_words + (job.y & 3), end = link + count;
+  if (count > 0) do {
+    uint next[at_once];
+    [[unroll]] for (uint i = 0; i < at_once; ++i) {
+      if (i == 0 || link + i < end) next[i] = atomicExchange(P.tiles.at[list + i * tile_words], link + i + 1);
+    }
+    [[unroll]] for (uint i = 0; i < at_once; ++i) {
+      if (i == 0 || link + i < end) P.links.at[link + i] = packUint2x32(uvec2(job.x, next[i]));
+    }
+    list += at_once * tile_words;
+  } while ((link += at_once) < end);
 }
 
 void main() {

@@ -3,8 +3,8 @@
 #include "render/raster/edges.glsl"
 #include "render/world/triangle.glsl"
 
-/// The most pixels, each way, of a small triangle. Atomics are cheap on a GPU and dear on a CPU.
-const int small_size = SOFTWARE != 0 ? 4 : 12;
+/// By the pixels of its bounding box. Atomics are cheap on a GPU and dear on a CPU.
+bool is_small(ivec2 size) { return SOFTWARE != 0 ? max(size.x, size.y) <= 4 : size.x * size.y <= (SAMPLES > 1 ? 128 : 256); }
 
 const int clip_plane_count = 6;
 
@@ -98,8 +98,7 @@ bool emit(mat3x4 piece, mat3x4 whole, uint id, uint flags) {
   r.id = id;
   uint list = ((flags & P.layered) != 0 ? list_layered : 0) | ((flags & P.cutout) != 0 ? list_cutout : 0);
 #if DRAWS_SMALL
-  if (list == 0 && max(max_of(r.x) - min_of(r.x), max_of(r.y) - min_of(r.y)) < 64 * subpixels &&
-      all(lessThan(high - low, ivec2(small_size)))) {
+  if (list == 0 && max(max_of(r.x) - min_of(r.x), max_of(r.y) - min_of(r.y)) < 64 * subpixels && is_small(high - low + 1)) {
     draw_small(r, whole, low, high);
     return true;
   }
