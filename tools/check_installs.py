@@ -32,7 +32,7 @@ def build_step(*command: object, folder: Path, **variables: str) -> None:
         "CXX": f"{ENV}/bin/x86_64-conda-linux-gnu-g++",
         "CCACHE_BASEDIR": str(folder),
     }
-    subprocess.run(list(map(str, command)), cwd=folder, env=os.environ | toolchain | variables, check=True)
+    subprocess.run(list(map(str, command)), cwd=folder, env={**os.environ, **toolchain, **variables}, check=True)
 
 
 def user_step(*command: object, folder: Path) -> str:

@@ -1,6 +1,7 @@
 """`tripod serve` keeps to its root. Each test has a folder `project`, which is the root, and one beside it."""
 
 import json
+import re
 import shutil
 
 import pytest
@@ -50,7 +51,10 @@ def test_paths_under_the_root_work_however_they_are_spelt(tripod, agent):
 
 def test_no_argument_of_a_capture_leads_outside(tripod, agent):
     files = {"scene": "scene.lua", "env": "sky.hdr", "feature": "feature.lua", "walk": "walk.txt"}
-    files |= {"output": "new/shot.png", "trace": "trace.csv", "record": "walk.txt"}
+    files |= {"output": "new/shot.png", "trace": "trace.csv", "record": "walk.txt", "lightmap": "white.png"}
+    options = agent.tools()["capture"].inputSchema["properties"]
+    paths = {name for name in options if re.match(r"\S*(FILE|PATH|FOLDER)", options[name]["description"])}
+    assert paths == {*files, "asset-root"}
     for folder in ways_out(tripod):
         for name, file in files.items():
             arguments = {"scene": "scene.lua", "size": "16x16", "walk": "1:1", name: f"{folder}/{file}"}
