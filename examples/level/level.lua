@@ -1,7 +1,8 @@
 -- Ruins by a pool at the end of the day, with every shipped effect. Nothing is loaded: the files here make it all.
 --   tripod view examples/level/level.lua
 --   tripod capture examples/level/level.lua --frames 64 -o level.png
-local noise, shape = require("noise"), require("shape")
+require("noise") -- First, so that its lattice owes nothing to the seeds below.
+local shape = require("shape")
 
 -- Each part has a seed of its own, so that changing one leaves the others as they are.
 local function build(seed, part)
@@ -9,12 +10,12 @@ local function build(seed, part)
   return require(part).build()
 end
 
-local fire = build(1, "ruins")
+build(1, "ruins")
 build(2, "land")
 local blow = build(3, "meadow")
 shape.add_all()
 
-scene.camera { eye = { 0, 1.75, 0 }, target = { 0, 2.75, -20 }, fov = 46, exposure = 0.5 }
+scene.camera { eye = { 0, 1.75, 0 }, target = { 0, 2.75, -20 }, fov = 46, exposure = 0.5, aa = "taa" }
 scene.sun { azimuth = 210.35, elevation = 9, intensity = 10, color = { 1, 0.89, 0.77 } }
 
 scene.feature("gi", { probes = 1024, rays = 256, min = { -22, -0.5, -45 }, max = { 24, 10, 2 } })
@@ -33,7 +34,4 @@ scene.feature("bloom", { strength = 0.3, threshold = 2.5, limit = 2500 })
 scene.feature("vignette", { strength = 0.3 })
 scene.feature("grain", { strength = 0.02 })
 
-function update(dt, time)
-  blow(time)
-  fire.intensity = 14 + 3 * noise.at(7 * time, 0, 0)
-end
+function update(dt, time) blow(time) end

@@ -6,6 +6,7 @@ local meadow = {}
 
 local between, mix = noise.between, noise.mix
 local phases, gust_length, gust_speed = 4, 9, 3 -- The wind blows toward +X.
+local windy = 15 -- What is further is not seen to move. It stands still, so that its shadows stay cached.
 
 local function leaf(name, glow)
   return scene.material {
@@ -108,8 +109,12 @@ local function sow(tufts, x, z, height)
     scale = { 1, height, noise.pick { -1, 1 } },
   }
   for _, tuft in ipairs(tufts) do
-    tuft.groups[phase] = tuft.groups[phase] or {}
-    table.insert(tuft.groups[phase], copy)
+    if x * x + z * z > windy * windy then
+      tuft:place(copy)
+    else
+      tuft.groups[phase] = tuft.groups[phase] or {}
+      table.insert(tuft.groups[phase], copy)
+    end
   end
 end
 
@@ -151,10 +156,9 @@ function meadow.build()
   local near, far = grass(110, 0.42, { { 0, 0.006 }, { 0.55, 0.0055 } }), grass(130, 1.2, { { 0, 0.024 } })
   local tall, poppies = oats(), flowers("poppies", red, { 0.7, 0.02, 0.01 }, 0.031, 1.1)
   local daisies = flowers("daisies", white, { 0.85, 0.85, 0.8 }, 0.02, 0.2)
-  far.morphs = nil -- Too far away to be seen to move, so its shadows stay cached.
-  scatter(0.5, 15, 0.1, function(x, z) sow({ near }, x, z, lushness(x, z)) end)
+  scatter(0.5, windy, 0.1, function(x, z) sow({ near }, x, z, lushness(x, z)) end)
   scatter(1.5, 54, 0.8, function(x, z, distance)
-    if distance < 14 then return end
+    if distance < windy - 1 then return end
     local y, height = land.height(x, z) - 0.02, 1.15 * lushness(x, z)
     far:place { position = { x, y, z }, rotation = { 0, between(0, 360), 0 }, scale = { 1, height, 1 } }
   end)
@@ -167,8 +171,9 @@ function meadow.build()
 
   local swaying = {}
   for _, tuft in ipairs { near, tall, poppies[1], poppies[2], daisies[1], daisies[2] } do
+    local mesh = tuft:mesh(tuft.morphs)
     for phase, copies in pairs(tuft.groups) do
-      swaying[scene.mesh { name = tuft.name, mesh = tuft:mesh(), material = tuft.material, instances = copies }] = phase
+      swaying[scene.mesh { name = tuft.name, mesh = mesh, material = tuft.material, instances = copies }] = phase
     end
   end
   return function(time)

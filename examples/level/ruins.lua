@@ -131,7 +131,7 @@ local function fallen_stones()
   end
 end
 
----A bronze bowl of embers on the rotunda's altar. Returns its light.
+---A bronze bowl of embers on the rotunda's altar. Its light is steady, so that `gi` can come to rest.
 local function altar_fire()
   local x, z = site.rotunda.x, site.rotunda.z
   local bronze = { baseColor = "#6b4a2a", metallic = 1, roughness = 0.55 }
@@ -144,18 +144,18 @@ local function altar_fire()
   end
   local flame = { baseColor = 0, specular = 0, emissive = { 1, 0.27, 0 }, emissiveStrength = 1.7 }
   scene.cone { name = "flames", radius = 0.14, height = 0.6, segments = 7, material = flame, instances = flames }
-  return scene.light {
-    name = "fire", kind = "point", position = { x, 2.9, z }, color = { 1, 0.42, 0.12 }, range = 7, shadows = true,
+  scene.light {
+    name = "fire", kind = "point", position = { x, 2.9, z }, color = { 1, 0.42, 0.12 }, intensity = 14, range = 7,
+    shadows = true,
   }
 end
 
----Returns the fire's light.
 function ruins.build()
   temple()
   rotunda()
   pool()
   fallen_stones()
-  return altar_fire()
+  altar_fire()
 end
 
 return ruins

@@ -53,12 +53,11 @@ local function smooth_normals(positions, indices)
   return normals
 end
 
-function shape:mesh()
-  self.made = self.made or renderer.mesh {
-    triangles = self.positions, indices = self.indices, colors = self.colors, uvs = self.uvs, morphs = self.morphs,
+function shape:mesh(morphs)
+  return renderer.mesh {
+    triangles = self.positions, indices = self.indices, colors = self.colors, uvs = self.uvs, morphs = morphs,
     normals = self.normals or smooth_normals(self.positions, self.indices),
   }
-  return self.made
 end
 
 ---@param copy { position: number[]?, rotation: number[]?, scale: number|number[]? }
