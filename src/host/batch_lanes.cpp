@@ -77,6 +77,19 @@ void BatchLanes::run_lane(render::Renderer& renderer, std::span<const Options> c
   renderer.commands().set_deadline(deadline_);
   renderer.restart();
   render::FrameRequest request = planned_;
+  // A view is copied out while the device is at work on the next.
+  std::optional<std::pair<std::size_t, render::FrameResult>> running;
+  const auto store_running = [&] {
+    if (!running) return;
+    auto& [view, result] = *running;
+    renderer.complete(result);
+    for (std::size_t pass = 0; pass < result.pictures.size(); ++pass) {
+      const render::Picture& picture = result.pictures[pass];
+      store_view(batch, view, pass, picture.view(),
+                 static_cast<double>(picture.covered_pixels) / static_cast<double>(picture.shape.pixel_count()));
+    }
+    nan_pixels_ += result.counters["nan_pixels"];
+  };
   const auto next_run = [&] { return next_view_.fetch_add(views_a_run); };
   for (std::size_t view = next_run(); view < cameras.size(); view = (view + 1) % views_a_run ? view + 1 : next_run()) {
     if (failed_) return;
@@ -85,15 +98,12 @@ void BatchLanes::run_lane(render::Renderer& renderer, std::span<const Options> c
     if (Deadline::clock::now() >= deadline_) fail(ErrorCode::device, "timed out at camera {}", view);
     with_context(formatted("camera {}", view), [&] { aim(request, resolve_camera_(cameras[view])); });
     if (stage_.temporal_effects().any() || graph::has_history(request.planned)) renderer.restart();
-    render::FrameResult result = renderer.render(*stage_.model().on_device, request);
-    for (std::size_t pass = 0; pass < result.pictures.size(); ++pass) {
-      const render::Picture& picture = result.pictures[pass];
-      store_view(batch, view, pass, picture.view(),
-                 static_cast<double>(picture.covered_pixels) / static_cast<double>(picture.shape.pixel_count()));
-    }
+    render::FrameResult started = renderer.start(*stage_.model().on_device, request);
     batch.cameras[view] = camera_report(request.shot.view, settings_.size);
-    nan_pixels_ += result.counters["nan_pixels"];
+    store_running();
+    running.emplace(view, std::move(started));
   }
+  store_running();
 }
 
 std::uint64_t BatchLanes::render(std::span<const Options> cameras, std::size_t first, Batch& batch,

@@ -19,7 +19,7 @@ class ScenePainter final : public Painter {
   ScenePainter(Stage& stage, Resources& resources, Deadline deadline) : studio_(stage, resources, deadline) {}
 
   render::FrameResult render(const Moment& moment, graph::Frame planned, const std::optional<graph::View>& view) {
-    render::FrameResult result = studio_.render(moment, std::move(planned), {{view, Form::resident}});
+    render::FrameResult result = studio_.render(moment, std::move(planned), {{view, Form::resident}}, [] {});
     studio_.engine().renderer.complete(result);
     picture_ = result.pictures.front().buffer;
     return result;
@@ -64,7 +64,8 @@ class Easel final : public FrameSource {
 
   Engine& engine() const override { return engine_; }
 
-  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) override {
+  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs,
+                             const std::function<void()>&) override {
     const auto& [view, form] = outputs.front();
     if (form == Form::values) fail("a painter's frames are pictures; write a .png, .jpg or .webp");
     const glm::uvec2 size = settings_.size;

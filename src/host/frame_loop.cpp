@@ -166,13 +166,28 @@ std::set<std::string> FrameLoop::capture_names(const Moment& moment) {
   return names;
 }
 
+FrameLoop::Stepped FrameLoop::step(std::uint32_t frame, double time) {
+  Stepped stepped{.moment = stage_.step(frame, time)};
+  graph::Frame declared = std::exchange(stepped.moment.declared, {});
+  stepped.planned = graph::plan(declared, stage_.selection());
+  stepped.findings = graph::check(declared, stepped.planned, stage_.selection()).messages();
+  stepped.has_history = stage_.temporal_effects().any() || graph::has_history(stepped.planned);
+  if (purpose_ == Purpose::view) stepped.moment.declared = std::move(declared);
+  return stepped;
+}
+
+/// Only if nobody could tell: no callback, trace or early end may see the stage between two frames.
+bool FrameLoop::may_step_ahead(std::uint32_t frame) const {
+  const bool watched = observer_.frame || request_.input || request_.painter || !settings_.traces.empty();
+  return (purpose_ == Purpose::capture || purpose_ == Purpose::run) && stage_.has_scripts() && !watched &&
+         settings_.step > 0 && frame + 1 < report_.frames && frame_after(frame) == frame + 1;
+}
+
 void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   const Clock::time_point start = Clock::now();
-  const Moment moment = stage_.step(frame, time);
-  graph::Frame planned = graph::plan(moment.declared, stage_.selection());
-  for (const std::string& message : graph::check(moment.declared, planned, stage_.selection()).messages())
-    warn(message);
-  has_history_ = stage_.temporal_effects().any() || graph::has_history(planned);
+  auto [moment, planned, findings, has_history] = ahead_.valid() ? ahead_.get() : step(frame, time);
+  for (const std::string& message : findings) warn(message);
+  has_history_ = has_history;
   unsettled_.clear();
   for (const graph::Pass& pass : planned.queue)
     if (!pass.unsettled.empty()) unsettled_ = pass.unsettled;
@@ -183,13 +198,19 @@ void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   }
 
   const std::size_t passes = planned.cameras.size() + planned.dispatches.size() + planned.queue.size();
+  render::Counters simulated = stage_.simulation() ? stage_.simulation()->take_counters() : render::Counters();
   render::FrameResult result;
   if (source_) {
-    result = draw(moment, std::move(planned), form_for(!names.empty()));
+    const auto step_ahead = [&] {
+      if (may_step_ahead(frame))
+        ahead_ = std::async(std::launch::async, &FrameLoop::step, this, frame + 1, (frame + 1) * settings_.step);
+    };
+    result = draw(moment, std::move(planned), form_for(!names.empty()), step_ahead);
+    if (ahead_.valid()) ahead_.wait();
     result.counters["frames_rendered"] = 1;
   }
   result.counters["passes_scheduled"] = passes;
-  if (Simulation* simulation = stage_.simulation()) result.counters.merge(simulation->take_counters());
+  result.counters.merge(simulated);
   if (!names.empty()) fetch(result.pictures, result.counters);
   if (show) {
     result.counters["frames_overlapped"] = result.overlapped;
@@ -200,10 +221,7 @@ void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   // Outside a window, a trace's wall time is each frame's own, so its frames do not overlap.
   const bool overlaps = source_ && names.empty() && (show || settings_.traces.empty());
   if (source_ && !overlaps) engine().renderer.complete(result);
-  // Only the clock and the camera are recorded, and a declared frame is dear to copy.
-  unfinished_ = {{.frame = moment.frame, .time = moment.time, .view = moment.view},
-                 result,
-                 1000 * Seconds(Clock::now() - start).count()};
+  unfinished_ = {std::move(moment), result, 1000 * Seconds(Clock::now() - start).count()};
   if (!result.pending) record_unfinished();
   if (!names.empty()) take_pictures(frame, names, result);
 }
@@ -223,14 +241,15 @@ Form FrameLoop::form_for(bool wanted) const {
   return !wanted ? Form::unread : writer_ ? writer_->form() : Form::picture;
 }
 
-render::FrameResult FrameLoop::draw(const Moment& moment, graph::Frame planned, Form form) {
+render::FrameResult FrameLoop::draw(const Moment& moment, graph::Frame planned, Form form,
+                                    const std::function<void()>& meanwhile) {
   std::vector<render::Output> outputs;
   for (const std::optional<graph::View>& view : stage_.views()) {
     const bool as_values = view && settings_.view_values && purpose_ == Purpose::capture && form == Form::picture &&
                            settings_.output.empty();
     if (form != Form::unread || renders_every_frame()) outputs.push_back({view, as_values ? Form::values : form});
   }
-  return source_->render(moment, std::move(planned), std::move(outputs));
+  return source_->render(moment, std::move(planned), std::move(outputs), meanwhile);
 }
 
 void FrameLoop::fetch(std::vector<render::Picture>& pictures, render::Counters& counters) {

@@ -71,6 +71,14 @@ class FrameLoop {
     double wall_ms;
   };
 
+  /// All of a frame that needs no device.
+  struct Stepped {
+    Moment moment;
+    graph::Frame planned;
+    std::vector<std::string> findings;
+    bool has_history = false;
+  };
+
   void prepare_to_view();
   void open_device();
   void check_deadline() const;
@@ -82,11 +90,15 @@ class FrameLoop {
   bool renders_every_frame() const;
   std::uint32_t frame_after(std::uint32_t frame) const;
 
+  Stepped step(std::uint32_t frame, double time);
+  bool may_step_ahead(std::uint32_t frame) const;
   void run_frame(std::uint32_t frame, double time, const Show& show);
   /// Waits for it. Returns whether there was one.
   bool record_unfinished();
   render::Output::Form form_for(bool wanted) const;
-  render::FrameResult draw(const Moment& moment, graph::Frame planned, render::Output::Form form);
+  render::FrameResult draw(
+      const Moment& moment, graph::Frame planned, render::Output::Form form,
+      const std::function<void()>& meanwhile = [] {});
   void repaint(Moment moment);
   /// Brings resident pictures to the host, and counts that.
   void fetch(std::vector<render::Picture>& pictures, render::Counters& counters);
@@ -121,7 +133,8 @@ class FrameLoop {
   bool has_history_ = false;
   bool saw_something_ = false;
   bool may_warn_unsettled_;
-  std::string unsettled_;  ///< Why, if a pass of this frame says that it has not settled.
+  std::future<Stepped> ahead_;  ///< The next frame, stepped on another thread while this one was recorded.
+  std::string unsettled_;       ///< Why, if a pass of this frame says that it has not settled.
 };
 
 }  // namespace tripod::host

@@ -12,8 +12,9 @@ class FrameSource {
   virtual Engine& engine() const = 0;
 
   /// As Renderer::render(). Frames come in rising order, though a window may ask for the last again.
-  virtual render::FrameResult render(const Moment& moment, graph::Frame planned,
-                                     std::vector<render::Output> outputs) = 0;
+  /// `meanwhile` may be called once the stage has been read; the stage is not touched after that.
+  virtual render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs,
+                                     const std::function<void()>& meanwhile) = 0;
   /// A frame that is not rendered must still be passed over if the next one is, because motion vectors compare the two.
   virtual void pass_over(const Moment&) {}
 };

@@ -71,12 +71,15 @@ void Studio::pass_over(const Moment& moment) {
   previous_view_ = moment.view;
 }
 
-render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) {
+render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs,
+                                   const std::function<void()>& meanwhile) {
   const scene::Viewpoint previous_view = previous_view_.value_or(moment.view);
   pass_over(moment);
   render::FrameRequest request = request_for(moment, std::move(planned), std::move(outputs));
   request.shot.previous_view = previous_view;
-  return engine_->renderer.render(*stage_.model().on_device, request);
+  const render::DeviceScene& scene = *stage_.model().on_device;
+  meanwhile();
+  return engine_->renderer.render(scene, request);
 }
 
 render::FrameRequest Studio::request_for(const Moment& moment, graph::Frame planned,

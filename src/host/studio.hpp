@@ -15,7 +15,8 @@ class Studio final : public FrameSource {
 
   Engine& engine() const override { return *engine_; }
 
-  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs) override;
+  render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs,
+                             const std::function<void()>& meanwhile) override;
   void pass_over(const Moment& moment) override;
   /// What render() asks of the renderer once the moment has been passed over, with the camera at rest.
   render::FrameRequest request_for(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs);

@@ -330,6 +330,12 @@ void Renderer::read_back(Picture& picture) {
 }
 
 FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& request) {
+  FrameResult result = start(scene, request);
+  if (std::ranges::any_of(request.outputs, is_read)) complete(result);
+  return result;
+}
+
+FrameResult Renderer::start(const DeviceScene& scene, const FrameRequest& request) {
   counters_ = {{"list_overflows", 0}, {"fragments_shaded", 0}, {"pixels_shaded", 0}};
   const std::size_t dispatches_before = kernels_.dispatches();
   const bool overlapped = commands_.overlapping();
@@ -356,7 +362,6 @@ FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& reque
   result.counters["pipelines_compiled"] = kernels_.take_compiled();
   result.counters["target_bytes"] = targets_.allocated_bytes();
   submit(result);
-  if (std::ranges::any_of(request.outputs, is_read)) complete(result);
   return result;
 }
 

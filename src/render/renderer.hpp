@@ -64,6 +64,8 @@ class Renderer {
 
   /// If an output is read, the result is complete. If not, the frame is left running.
   FrameResult render(const DeviceScene& scene, const FrameRequest& request);
+  /// The same, but always leaves it running.
+  FrameResult start(const DeviceScene& scene, const FrameRequest& request);
   /// Ends a frame that has been recorded, and leaves it running.
   void submit(FrameResult& result);
   /// Waits for the frame, and adds what the device measured.

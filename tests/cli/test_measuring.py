@@ -164,3 +164,9 @@ def test_noise_sees_a_scene_that_differs_from_run_to_run(tripod):
 
 def test_noise_passes_on_a_runs_error(tripod):
     assert "missing.glb" in tripod.run("noise", "missing.glb", code=2).stderr
+
+
+def test_a_script_that_fails_in_a_later_frame_loses_no_earlier_picture(tripod):
+    scene = tripod.write("s.lua", BOX + "\nfunction update(_, _, frame) assert(frame < 3, 'worn out') end")
+    assert "worn out" in tripod.run("capture", scene, *SMALL, "--strip", "0-5", "-o", "out/{frame}.png", code=2).stderr
+    assert sorted(path.stem for path in (tripod.folder / "out").iterdir()) == ["0000", "0001", "0002"]

@@ -3,6 +3,7 @@
 #include <map>
 #include <set>
 #include <string>
+#include <tuple>
 
 namespace tripod::render {
 
@@ -13,7 +14,13 @@ struct KernelSource {
   std::string file;  ///< Under src/render.
   Defines defines;
   std::string user_code;  ///< Follows the kernel, and sees only those of its names that are documented.
-  auto operator<=>(const KernelSource&) const = default;
+
+  bool operator==(const KernelSource&) const = default;
+  /// What is quickest to compare comes first.
+  bool operator<(const KernelSource& other) const {
+    if (user_code.size() != other.user_code.size()) return user_code.size() < other.user_code.size();
+    return std::tie(file, defines, user_code) < std::tie(other.file, other.defines, other.user_code);
+  }
 };
 
 /// The names and numbers in some GLSL.

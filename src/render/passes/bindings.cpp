@@ -9,12 +9,13 @@
 namespace tripod::render {
 
 void Bindings::add(std::string_view type, const std::string& name, const std::string& arguments) {
-  declarations_ += formatted("{} {};\n", type, name);
-  assignments_ += formatted("  {} = {}({});\n", name, type, arguments);
+  // This runs for every slot of every pass of every frame, and appending is several times quicker than formatting.
+  declarations_.append(type).append(" ").append(name).append(";\n");
+  assignments_.append("  ").append(name).append(" = ").append(type).append("(").append(arguments).append(");\n");
 }
 
 void Bindings::add_image(std::string_view type, const std::string& name, const glsl::Image& image) {
-  add(type, name, formatted("tripod_slot({}, {})", images.size(), image.format));
+  add(type, name, "tripod_slot(" + std::to_string(images.size()) + ", " + std::to_string(image.format) + ")");
   images.push_back(image);
 }
 
@@ -23,21 +24,21 @@ void Bindings::add_value(const std::string& name, const std::vector<float>& valu
                                                              {4, "vec4"},  {9, "mat3"}, {16, "mat4"}};
   std::string arguments;
   for (const float number : value) {
-    arguments += formatted("{}tripod_value({})", arguments.empty() ? "" : ", ", values.size());
+    arguments.append(arguments.empty() ? "tripod_value(" : ", tripod_value(").append(std::to_string(values.size())) +=
+        ')';
     values.push_back(number);
   }
   add(types.at(value.size()), name, arguments);
 }
 
 std::string Bindings::code_with(const graph::Program& program) const {
-  return formatted("#line 1 \"slots\"\n{}void tripod_bind() {{\n{}}}\n{}", declarations_, assignments_,
-                   located(program));
+  return "#line 1 \"slots\"\n" + declarations_ + "void tripod_bind() {\n" + assignments_ + "}\n" + located(program);
 }
 
 std::string located(const graph::Program& program) {
   std::string file = program.file;
   std::ranges::replace_if(file, [](char c) { return c == '"' || c == '\\' || c == '\n'; }, '_');
-  return formatted("#line {} \"{}\"\n{}\n", program.line, file, program.source);
+  return formatted("#line {} \"{}\"\n", program.line, file) + program.source + '\n';
 }
 
 bool mentions(const graph::Program& program, std::string_view name) {

@@ -20,7 +20,7 @@ struct Features {
   bool diffuse_transmission = false;
   bool lights = false;
   bool baked = false;
-  bool expanded = false;             ///< Points, lines or splats.
+  bool expanded = false;             ///< Points or lines.
   std::uint32_t instance_flags = 0;  ///< Those that any instance has.
 };
 

@@ -13,7 +13,6 @@ const uint cluster_triangles = 64;
 const uint topology_triangles = 0;
 const uint topology_lines = 1;
 const uint topology_points = 2;
-const uint topology_splats = 3;
 
 /// An attribute that is absent is null.
 struct Geometry {
