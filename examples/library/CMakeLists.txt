@@ -7,7 +7,7 @@ if(TRIPOD_GIT)
   FetchContent_Declare(tripod GIT_REPOSITORY ${TRIPOD_GIT} GIT_TAG main EXCLUDE_FROM_ALL)
   FetchContent_MakeAvailable(tripod)
 else()
-  find_package(tripod 0.1 REQUIRED)
+  find_package(tripod 0.2 REQUIRED)
 endif()
 
 add_executable(snapshot snapshot.cpp)
