@@ -21,21 +21,18 @@ def discs(normals: Array, spins: Array) -> Array:
 
 
 def write_splats(path: Path, positions: Array, scales: Array, turns: Array, opacities: Array, harmonics: Array) -> None:
-    """Takes splats with y up, and stores them with y down. `harmonics` is indexed by splat, function and channel."""
-    # Half a turn about z negates the harmonics of odd order.
-    degrees = range(round(harmonics.shape[1] ** 0.5))
-    signs = np.array([(-1) ** order for degree in degrees for order in range(-degree, degree + 1)], np.float32)
-    by_channel = (harmonics * signs[:, None]).transpose(0, 2, 1)
+    """`harmonics` is indexed by splat, function and channel."""
+    by_channel = harmonics.transpose(0, 2, 1)
     groups = {
         "f_dc": by_channel[:, :, 0],
         "f_rest": by_channel[:, :, 1:].reshape(len(positions), -1),
         "scale": np.log(scales),
-        "rot": turns[:, ::-1] * [-1, -1, 1, 1],
+        "rot": turns,
     }
     names = ["x", "y", "z", "nx", "ny", "nz", "opacity"]
     names += [f"{stem}_{i}" for stem, values in groups.items() for i in range(values.shape[1])]
     logits = np.log(opacities / (1 - opacities))[:, None]
-    table = np.concatenate([positions * [-1, -1, 1], 0 * positions, logits, *groups.values()], 1, dtype="<f4")
+    table = np.concatenate([positions, 0 * positions, logits, *groups.values()], 1, dtype="<f4")
     header = ["ply", "format binary_little_endian 1.0", f"element vertex {len(table)}"]
     with path.open("wb") as file:
         file.write("\n".join([*header, *(f"property float {name}" for name in names), "end_header\n"]).encode())

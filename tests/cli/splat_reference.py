@@ -7,7 +7,7 @@ import numpy as np
 
 TYPE_NAMES = {"f4": "float", "f8": "double", "u1": "uchar", "i2": "short"}
 FORMAT_NAMES = {"<": "binary_little_endian", ">": "binary_big_endian", "text": "ascii"}
-HALF_TURN = np.diag([-1.0, -1, 1, 1])
+IDENTITY = np.eye(4)
 
 
 @dataclass
@@ -108,7 +108,7 @@ def layers(cloud, transform, eye, size, fov):
         yield depth, np.linalg.norm(offsets[i]), colors[i], np.where(alpha < 1 / 255, 0, alpha)
 
 
-def render(cloud, eye, size, transforms=(HALF_TURN,), fov=45, background=0.0, by_distance=False):
+def render(cloud, eye, size, transforms=(IDENTITY,), fov=45, background=0.0, by_distance=False):
     """In the splats' own colour space."""
     found = [layer for transform in transforms for layer in layers(cloud, transform, eye, size, fov)]
     picture = np.zeros((size[1], size[0], 3)) + background

@@ -92,7 +92,14 @@ def test_info_describes_the_cloud(tripod):
     ]
 
 
-@pytest.mark.parametrize(("comment", "centre"), [("", [-1, -2, 3]), ("comment Vertical Axis: z\n", [1, 3, -2])])
-def test_a_capture_is_stood_upright(tripod, comment, centre):
+@pytest.mark.parametrize("comment", ["", "comment Vertical Axis: z\n"])
+def test_a_capture_keeps_the_coordinates_of_its_file(tripod, comment):
     scene = save(tripod, ply(plain_splats([1, 2, 3], 1).columns(), before=(comment, b"")))
-    assert_allclose(tripod.json("info", scene)["bounds"]["center"], centre, atol=1e-6)
+    assert_allclose(tripod.json("info", scene)["bounds"]["center"], [1, 2, 3], atol=1e-6)
+
+
+@pytest.mark.parametrize(("up", "rotation"), [([0, -5, 0], "0, 0, 180"), ([0, 0, 5], "-90, 0, 0")])
+def test_a_script_stands_a_capture_upright(tripod, up, rotation):
+    cloud = save(tripod, ply(plain_splats(up, 1).columns()))
+    scene = tripod.write("upright.lua", f'scene.load("{cloud}", {{ rotation = {{ {rotation} }} }})')
+    assert_allclose(tripod.json("info", scene)["bounds"]["center"], [0, 5, 0], atol=1e-6)

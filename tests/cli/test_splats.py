@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 from gltf_builder import Gltf
 from numpy.testing import assert_allclose, assert_array_equal
-from splat_reference import HALF_TURN, plain_splats, ply, random_cloud, render, rotation, unit
+from splat_reference import plain_splats, ply, random_cloud, render, rotation, unit
 
 ROOT = Path(__file__).resolve().parents[2]
 FRONT = (0, 0, 4)
@@ -121,7 +121,7 @@ def test_instances_are_placed_turned_and_sorted_together(tripod):
       scene.load("cloud.ply", { position = { 0, 0, 1 }, visible = false })"""
     turned = np.eye(4)
     turned[:3] = np.column_stack([rotation([0.5, 0.5, 0.5, -0.5]) * 0.7, [0.3, 0, 0]])
-    transforms = [turned @ HALF_TURN, np.diag([1, 0.5, 1, 1]) @ HALF_TURN]
+    transforms = [turned, np.diag([1, 0.5, 1, 1])]
     assert_matches(encoded(tripod, tripod.write("scene.lua", script)), render(cloud, FRONT, (64, 64), transforms))
 
 
@@ -161,14 +161,14 @@ def with_quads(tripod, cloud, quads):
 
 
 def test_a_mesh_hides_the_splats_behind_it_with_a_smooth_edge(tripod):
-    cloud = plain_splats([[0, 1, 1], [0, 0, -1]], [[1, 0, 0], [0, 0, 1]], [[0.2] * 3, [500, 500, 0.1]], 0.999)
+    cloud = plain_splats([[0, -1, 1], [0, 0, -1]], [[1, 0, 0], [0, 0, 1]], [[0.2] * 3, [500, 500, 0.1]], 0.999)
     picture = tripod.values(with_quads(tripod, cloud, "quad(-1, 0, 2 + 1 / 16, { 0, 1, 0 })"), *camera(), *ORTHO)
     assert_allclose(picture[8, [8, 32, 56], :3], [[0, 1, 0], [0, 0.5, 0.5], [0, 0, 1]], atol=0.01)
     assert picture[48, 31, 0] > 0.9
 
 
 def test_a_transparent_mesh_veils_the_splats_behind_it_and_not_those_in_front(tripod):
-    cloud = plain_splats([[1, 0, 1], [-1, 0, -1]], [1, 0, 0], (0.3, 500, 0.1), 0.9999)
+    cloud = plain_splats([[-1, 0, 1], [1, 0, -1]], [1, 0, 0], (0.3, 500, 0.1), 0.9999)
     scene = with_quads(tripod, cloud, "quad(0, 0, 4, { 0, 1, 0, 0.5 }) quad(0, -2, 4, { 0, 0, 1 })")
     picture = tripod.values(scene, *camera(), *ORTHO)
     assert_allclose(picture[32, [16, 32, 48], :3], [[1, 0, 0], [0, 0.5, 0.5], [0.5, 0.5, 0]], atol=0.02)

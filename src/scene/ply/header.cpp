@@ -63,9 +63,7 @@ void read_line(std::string_view line, Header& header, std::optional<Encoding>& e
   } else if (keyword == "property") {
     if (header.elements.empty()) fail("a property comes before any element");
     header.elements.back().properties.push_back(read_property(line));
-  } else if (keyword == "comment" || keyword == "obj_info") {
-    header.comments.push_back(trimmed(line));
-  } else if (!keyword.empty()) {
+  } else if (!keyword.empty() && keyword != "comment" && keyword != "obj_info") {
     fail("expected format, element, property, comment or end_header, got {:?}", keyword.substr(0, quoted_length));
   }
 }

@@ -32,7 +32,6 @@ struct Element {
 struct Header {
   Encoding encoding = Encoding::ascii;
   std::vector<Element> elements;
-  std::vector<std::string_view> comments;
   std::string_view body;
   std::size_t lines = 0;
 

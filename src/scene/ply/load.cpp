@@ -2,7 +2,6 @@
 // Rendering", 2023): logarithms of scales, the logit of opacity, a quaternion with w first, and harmonics by channel.
 #include <atomic>
 #include <cmath>
-#include <numbers>
 #include <numeric>
 
 #include "base/error.hpp"
@@ -130,13 +129,6 @@ class Cloud {
   Geometry geometry_{.topology = Topology::splats};
 };
 
-/// Trainers keep the axes of a camera, in which y points down. Nerfstudio says so when it has z up instead.
-glm::dquat upright(const Header& header) {
-  constexpr double half_root = std::numbers::sqrt2 / 2;
-  const bool z_up = std::ranges::contains(header.comments, "Vertical Axis: z");
-  return z_up ? glm::dquat::wxyz(half_root, -half_root, 0, 0) : glm::dquat::wxyz(0, 0, 0, 1);
-}
-
 Scene read_scene(std::string_view file, const std::filesystem::path& path) {
   const Header header = read_header(file);
   const Element& vertex = splat_element(header);
@@ -156,7 +148,7 @@ Scene read_scene(std::string_view file, const std::filesystem::path& path) {
   Scene scene{.meshes = {{.name = path.stem(), .primitives = {{std::move(cloud).finish()}}}},
               .materials = {{.unlit = true}},
               .files = {path}};
-  add_node(scene, {.name = path.stem(), .rotation = upright(header), .mesh = 0});
+  add_node(scene, {.name = path.stem(), .mesh = 0});
   if (broken > 0) {
     scene.fallbacks["non_finite_splats"] = broken;
     scene.warnings.push_back(formatted("{}: NaN or infinite values hide {} of its {} splats", path.filename().string(),
