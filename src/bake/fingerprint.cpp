@@ -5,6 +5,7 @@
 
 #include "bake/palette.hpp"
 #include "base/format.hpp"
+#include "scene/lightmap.hpp"
 
 namespace tripod::bake {
 namespace {
@@ -29,6 +30,15 @@ Hash hash_geometry(const scene::Geometry& geometry) {
   hash = with_list(with_list(hash, geometry.normals), geometry.colors);
   for (const std::vector<vec2>& uvs : geometry.uv_sets) hash = with_list(hash, uvs);
   return hash;
+}
+
+Hash hash_light(const scene::Light& l) {
+  return with_values({}, l.kind, l.color, l.intensity, l.range, l.inner_cone, l.outer_cone);
+}
+
+Hash hash_factors(const scene::Material& m) {
+  return with_values({}, m.alpha_mode, m.alpha_cutoff, m.double_sided, m.unlit, m.base_color, m.emissive,
+                     m.emissive_strength, m.transmission);
 }
 
 /// Hashes each geometry and image once, however many nodes use it.
@@ -59,8 +69,7 @@ class Hasher {
 
  private:
   Hash of(const scene::Material& m) {
-    Hash hash = with_values({}, m.alpha_mode, m.alpha_cutoff, m.double_sided, m.unlit, m.base_color, m.emissive,
-                            m.emissive_strength, m.transmission);
+    Hash hash = hash_factors(m);
     for (const scene::Slot slot : baked_slots) {
       const scene::Texture& t = m.texture(slot);
       if (t.image < 0) continue;
@@ -118,11 +127,7 @@ Fingerprint fingerprint_of(const Subject& subject, const Hash& environment) {
       marks.push_back({Aspect::shape, index, hasher.shape(scene.meshes[node.mesh])});
       marks.push_back({Aspect::material, index, hasher.materials(scene.meshes[node.mesh])});
     }
-    if (node.light >= 0) {
-      const scene::Light& l = scene.lights[node.light];
-      marks.push_back(
-          {Aspect::light, index, with_values({}, l.kind, l.color, l.intensity, l.range, l.inner_cone, l.outer_cone)});
-    }
+    if (node.light >= 0) marks.push_back({Aspect::light, index, hash_light(scene.lights[node.light])});
   }
   std::ranges::sort(marks, {}, key_of);
   return marks;
@@ -143,6 +148,35 @@ std::string describe_changes(const Fingerprint& then, const Fingerprint& now, co
   std::string text;
   for (std::size_t i = 0; i < std::min(changes.size(), changes_listed); ++i) text += (i == 0 ? "" : ", ") + changes[i];
   return changes.size() > changes_listed ? formatted("{}, and {} more", text, changes.size() - changes_listed) : text;
+}
+
+std::string describe_drift(const scene::Scene& rest, const scene::Scene& posed) {
+  const scene::BakedLight& baked = *posed.lightmap->baked;
+  const scene::Placement placement = scene::place_nodes(posed);
+  const auto displacement = [&](std::uint32_t node) -> std::string {
+    if (!placement.visible[node]) return formatted("{} has been hidden", label_of(node, posed));
+    const bool moved = placement.world[node] != posed.lightmap->baked_at.world[node];
+    return moved ? change_in({Aspect::place, node}, posed) : "";
+  };
+  for (const scene::BakedLight::Lamp& lamp : baked.lamps) {
+    // The sun of --sun is not among the scene's own nodes, and never changes.
+    if (lamp.node >= rest.nodes.size() || rest.nodes[lamp.node].light < 0) continue;
+    if (std::string change = displacement(lamp.node); !change.empty()) return change;
+    const int light = rest.nodes[lamp.node].light;
+    if (hash_light(rest.lights[light]) != hash_light(posed.lights[light]))
+      return change_in({Aspect::light, lamp.node}, posed);
+  }
+  std::vector<bool> repainted(rest.materials.size());
+  for (std::size_t i = 0; i < repainted.size(); ++i)
+    repainted[i] = hash_factors(rest.materials[i]) != hash_factors(posed.materials[i]);
+  for (const scene::BakedLight::Patch& patch : baked.patches) {
+    if (patch.node >= rest.nodes.size() || rest.nodes[patch.node].mesh < 0) continue;
+    if (std::string change = displacement(patch.node); !change.empty()) return change;
+    const std::vector<scene::Primitive>& primitives = rest.meshes[rest.nodes[patch.node].mesh].primitives;
+    if (patch.primitive < primitives.size() && repainted[primitives[patch.primitive].material])
+      return change_in({Aspect::material, patch.node}, posed);
+  }
+  return {};
 }
 
 }  // namespace tripod::bake

@@ -24,4 +24,8 @@ Fingerprint fingerprint_of(const Subject& subject, const Hash& environment);
 /// Says what is different now, or nothing if all is the same.
 std::string describe_changes(const Fingerprint& then, const Fingerprint& now, const scene::Scene& scene);
 
+/// Names the first baked light, node or material that is not as it was when `posed`, a copy of `rest`, got its bake.
+/// Empty if there is none.
+std::string describe_drift(const scene::Scene& rest, const scene::Scene& posed);
+
 }  // namespace tripod::bake

@@ -4,9 +4,11 @@
 #include <bit>
 #include <thread>
 
+#include "bake/fingerprint.hpp"
 #include "base/error.hpp"
 #include "host/simulation.hpp"
 #include "host/studio.hpp"
+#include "scene/lightmap.hpp"
 
 namespace tripod::host {
 namespace {
@@ -197,6 +199,10 @@ void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
     return;
   }
 
+  if (scene::baked_light(stage_.scene())) {
+    const std::string drift = bake::describe_drift(stage_.model().scene, stage_.scene());
+    if (!drift.empty()) warn(formatted("the baked light is stale: {} since the bake", drift));
+  }
   const std::size_t passes = planned.cameras.size() + planned.dispatches.size() + planned.queue.size();
   render::Counters simulated = stage_.simulation() ? stage_.simulation()->take_counters() : render::Counters();
   render::FrameResult result;

@@ -253,6 +253,34 @@ def test_a_node_that_a_script_moves_later_loses_its_bake(tripod):
 @pytest.mark.parametrize(
     ("change", "named"),
     [
+        ("box.position = { 0.1, 0, 0 }", 'node 0 "box" has moved'),
+        ("box.visible = false", 'node 0 "box" has been hidden'),
+        ("paint.emissive = { 1, 0, 0 }", 'the material of node 0 "box" has changed'),
+        ("lamp.intensity = 0", 'the light of node 1 "lamp" has changed'),
+        ("lamp.position = { 0, 3, 0 }", 'node 1 "lamp" has moved'),
+    ],
+)
+def test_a_late_change_to_what_was_baked_is_warned_of(tripod, change, named):
+    script = """scene.settings { lightmap = "scene.lightmap" }
+      scene.sun {}
+      local paint = scene.material {}
+      local box = scene.box { name = "box", material = paint }
+      local lamp = scene.light { name = "lamp", position = { 0, 2, 0 } }
+      local top = scene.box { position = { 2, 0, 0 } }
+      function update(dt, time, frame)
+        top.rotation = { 0, frame, 0 }
+        if frame == 200 then CHANGE end
+      end"""
+    scene = tripod.write("late.lua", script.replace("CHANGE", change))
+    bake(tripod, scene)
+    before, after = (tripod.json("run", scene, "--backend", "null", "--frames", frames) for frames in (200, 210))
+    assert before["warnings"] == []
+    assert after["warnings"] == [f"the baked light is stale: {named} since the bake"]
+
+
+@pytest.mark.parametrize(
+    ("change", "named"),
+    [
         (lambda gltf: gltf.json["nodes"][0].update(translation=[0, 0, 0.01]), 'node 0 "floor" has moved'),
         (lambda gltf: gltf.json["nodes"][0].update(mesh=gltf.mesh(quad(top=2), 0)), 'mesh of node 0 "floor" has'),
         (lambda gltf: gltf.json["materials"][0].update(emissiveFactor=[1, 0, 0]), 'material of node 0 "floor"'),
