@@ -2,10 +2,10 @@
 
 import argparse
 import json
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
+
+from program import program_parser, report_of
 
 # A light that never rests keeps every step of `gi` at work.
 MOVING_SUN = """
@@ -17,18 +17,15 @@ BOTH = ["--feature=gi", "--feature=ao"]
 CASES = {"neither": (STILL_SUN, []), "still": (STILL_SUN, BOTH), "moving light": (MOVING_SUN, BOTH)}
 
 
-def median_times(command: list[str]) -> dict[str, float]:
-    done = subprocess.run([*command, "--gpu-profile", "--json"], capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    times = {row["pass"]: float(row["median_ms"]) for row in json.loads(done.stdout)["timings"]}
+def median_times(arguments: argparse.Namespace, *words: str) -> dict[str, float]:
+    timings = report_of(arguments, *words, "--gpu-profile")["timings"]
+    times = {row["pass"]: float(row["median_ms"]) for row in timings}
     return times | {"all": sum(times.values())}
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = program_parser(__doc__)
     parser.add_argument("model", type=Path)
-    parser.add_argument("--tripod", default="build/release/bin/tripod", help="the program")
     parser.add_argument("--frames", default="256", help="a still scene rests after 96")
     arguments, options = parser.parse_known_args()
     model = arguments.model.resolve()
@@ -38,8 +35,8 @@ def main() -> None:
         script = Path(folder) / "scene.lua"
         for sun, features in CASES.values():
             script.write_text(f"scene.load({json.dumps(str(model), ensure_ascii=False)})\n{sun}")
-            command = [arguments.tripod, "run", str(script), f"--asset-root={model.anchor}"]
-            columns.append(median_times([*command, f"--frames={arguments.frames}", *features, *options]))
+            command = ["run", str(script), f"--asset-root={model.anchor}", f"--frames={arguments.frames}"]
+            columns.append(median_times(arguments, *command, *features, *options))
 
     print(f"| Median ms | {' | '.join(CASES)} |\n|---|{'---|' * len(CASES)}")
     for name in columns[-1]:

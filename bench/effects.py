@@ -3,12 +3,12 @@
 import argparse
 import json
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
 from typing import Any
+
+from program import program_parser, report_of
 
 FEATURES = ["ao", "gi", "reflections", "sky", "aerial", "fog", "shafts"]
 FEATURES += ["motion_blur", "dof", "flare", "bloom", "vignette", "grain"]
@@ -19,12 +19,7 @@ WARM_UP_FRAMES = 4
 
 
 def run(arguments: argparse.Namespace, frames: int, options: list[str]) -> dict[str, Any]:
-    request = [f"--size={arguments.size}", f"--device={arguments.device}", f"--frames={frames}", *arguments.options]
-    done = subprocess.run([arguments.tripod, "run", arguments.scene, *request, *options, "--json"], capture_output=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr.decode(errors="replace"))
-    report: dict[str, Any] = json.loads(done.stdout)
-    return report
+    return report_of(arguments, "run", arguments.scene, f"--frames={frames}", *arguments.options, *options)
 
 
 def device_ms(arguments: argparse.Namespace, options: list[str]) -> float:
@@ -70,11 +65,8 @@ def print_passes(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__, epilog="Other options, such as --eye=X,Y,Z, go to tripod.")
+    parser = program_parser(__doc__, epilog="Other options, such as --eye=X,Y,Z, go to tripod.")
     parser.add_argument("scene")
-    parser.add_argument("--tripod", default="build/release/bin/tripod", help="the program")
-    parser.add_argument("--size", default="1600x900")
-    parser.add_argument("--device", default="auto")
     parser.add_argument("--frames", type=int, default=20, help="timed in each run; with --passes, give a GPU 1000")
     parser.add_argument("--passes", action="store_true", help="add nothing to the scene, and time each of its passes")
     arguments, others = parser.parse_known_args()

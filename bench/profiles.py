@@ -1,11 +1,11 @@
 """Times a frame of `tripod view` under each present profile, taking turns, and prints a Markdown table."""
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
 import time
+
+from program import program_parser, report_of
 
 PROFILES = ["direct", "readback"]
 WARM_UP_FRAMES = 10
@@ -13,22 +13,10 @@ WARM_UP_FRAMES = 10
 
 def seconds_to_view(arguments: argparse.Namespace, profile: str, frames: int) -> tuple[float, str]:
     """From process start to exit; and a row's last cells, from the report."""
-    options = {"size": arguments.size, "device": arguments.device, "surface": arguments.surface, "profile": profile}
-    command = [
-        arguments.tripod,
-        "view",
-        arguments.scene,
-        "--turntable=90",
-        f"--frames={frames}",
-        "--no-panel",
-        "--json",
-    ]
+    options = [f"--surface={arguments.surface}", f"--profile={profile}", f"--frames={frames}"]
     start = time.perf_counter()
-    done = subprocess.run([*command, *(f"--{name}={value}" for name, value in options.items())], capture_output=True)
+    report = report_of(arguments, "view", arguments.scene, "--turntable=90", "--no-panel", *options)
     seconds = time.perf_counter() - start
-    if done.returncode != 0:
-        sys.exit(done.stderr.decode(errors="replace"))
-    report = json.loads(done.stdout)
     counters = report["counters"]
     if counters["frames_presented"] < frames:
         sys.exit(f"{profile}: only {counters['frames_presented']} of {frames} frames were presented")
@@ -36,11 +24,8 @@ def seconds_to_view(arguments: argparse.Namespace, profile: str, frames: int) ->
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = program_parser(__doc__)
     parser.add_argument("scene")
-    parser.add_argument("--tripod", default="build/release/bin/tripod", help="the program")
-    parser.add_argument("--size", default="1600x900")
-    parser.add_argument("--device", default="auto")
     parser.add_argument("--surface", default="headless", help="a desktop's frames wait for its refresh")
     parser.add_argument("--frames", type=int, default=100, help="timed in each run; give a GPU 2000 or more")
     parser.add_argument("--rounds", type=int, default=3)

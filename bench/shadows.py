@@ -2,31 +2,28 @@
 
 import argparse
 import csv
-import json
 import resource
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
 from pathlib import Path
+
+from program import program_parser, report_of
 
 WALK = "3:1;4:0:0:45;3:1;5:0:0:36:6;5:0.5:0:0:-6"
 
 
 def tripod(arguments: argparse.Namespace, *more: str) -> tuple[float, dict[str, int]]:
     """Seconds from start to exit, and the counters."""
-    options = [f"--{name}={getattr(arguments, name)}" for name in ("size", "device", "sun", "eye", "target")]
+    options = [f"--{name}={getattr(arguments, name)}" for name in ("sun", "eye", "target")]
 
     def clock() -> float:
         used = resource.getrusage(resource.RUSAGE_CHILDREN)
         return used.ru_utime + used.ru_stime if arguments.cpu else time.perf_counter()
 
     start = clock()
-    done = subprocess.run([arguments.tripod, "run", arguments.scene, "--json", *options, *more], capture_output=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr.decode(errors="replace"))
-    return clock() - start, json.loads(done.stdout)["counters"]
+    report = report_of(arguments, "run", arguments.scene, *options, *more)
+    return clock() - start, report["counters"]
 
 
 def frame_ms(arguments: argparse.Namespace, *more: str) -> float:
@@ -66,11 +63,8 @@ def walk(arguments: argparse.Namespace) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = program_parser(__doc__)
     parser.add_argument("scene")
-    parser.add_argument("--tripod", default="build/release/bin/tripod", help="the program")
-    parser.add_argument("--size", default="1600x900")
-    parser.add_argument("--device", default="auto")
     parser.add_argument("--sun", default="40,65")
     parser.add_argument("--eye", default="-8,2,-0.3")
     parser.add_argument("--target", default="-7.5,2.0625,-0.3")

@@ -1,9 +1,7 @@
 """Makes a million splats that are distributed like a capture's, and times Tripod on them from outside and within."""
 
 import argparse
-import json
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
@@ -11,6 +9,7 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
+from program import program_parser, report_of
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1] / "examples/splats"))
 from splat_file import discs, unit, write_splats
@@ -52,22 +51,18 @@ def write_capture(path: Path, count: int) -> None:
     write_splats(path, positions, scales, turns, 1 / (1 + np.exp(-random.normal(0, 2.5, count))), harmonics)
 
 
-def timed(command: list[str]) -> tuple[float, str]:
-    start = time.perf_counter()
-    done = subprocess.run([*command, "--json"], capture_output=True, text=True)
-    if done.returncode != 0:
-        sys.exit(done.stderr)
-    return time.perf_counter() - start, done.stdout
-
-
 def measure(arguments: argparse.Namespace, scene: Path, view: str, picture: Path) -> str:
-    options = [str(scene), "--size", arguments.size, "--device", arguments.device, *VIEWS[view]]
-    capture = [arguments.tripod, "capture", *options, "-o", str(picture)]
-    run = [arguments.tripod, "run", *options, "--turntable=20", "--frames"]
-    report = json.loads(timed(capture)[1])
-    start = statistics.median(timed(capture)[0] for _ in range(arguments.rounds))
+    def seconds(*words: str) -> float:
+        start = time.perf_counter()
+        report_of(arguments, *words)
+        return time.perf_counter() - start
+
+    capture = ["capture", str(scene), *VIEWS[view], "-o", str(picture)]
+    run = ["run", str(scene), *VIEWS[view], "--turntable=20", "--frames"]
+    report = report_of(arguments, *capture)
+    start = statistics.median(seconds(*capture) for _ in range(arguments.rounds))
     # The difference of a short run and a long one leaves out starting and stopping.
-    short, long = (min(timed([*run, str(n)])[0] for _ in range(arguments.rounds)) for n in (1, 1 + arguments.frames))
+    short, long = (min(seconds(*run, str(n)) for _ in range(arguments.rounds)) for n in (1, 1 + arguments.frames))
     frame = 1000 * (long - short) / arguments.frames
     return (
         f"| {view} | {report['counters']['splats_in_view']} | {start:.2f} | {frame:.2f} | {report['device']['name']} |"
@@ -75,11 +70,8 @@ def measure(arguments: argparse.Namespace, scene: Path, view: str, picture: Path
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--tripod", default="build/release/bin/tripod", help="the program")
+    parser = program_parser(__doc__)
     parser.add_argument("--count", type=int, default=1_000_000)
-    parser.add_argument("--size", default="1600x900")
-    parser.add_argument("--device", default="auto")
     parser.add_argument("--frames", type=int, default=5, help="timed in each run; give a GPU 500 or more")
     parser.add_argument("--rounds", type=int, default=3)
     parser.add_argument("--keep", type=Path, help="a folder in which to leave the splats and the pictures")
