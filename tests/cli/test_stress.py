@@ -20,9 +20,9 @@ def test_eight_processes_fill_and_trim_one_cache(tripod, scene):  # noqa: F811
 
 
 def test_a_kill_while_writing_leaves_each_file_old_or_new_and_whole(tripod):
-    scene = tripod.write("scene.lua", "scene.box {}")
-    job = ("capture", scene, "--size", "1024x1024", "--pass", "normal", "--strip", "0-39", "-o", "out/{frame}.npy")
-    expected = tripod.values(scene, "--pass", "normal", size="1024x1024")
+    box = tripod.write("scene.lua", "scene.box {}")
+    job = ("capture", box, "--size", "1024x1024", "--pass", "normal", "--strip", "0-39", "-o", "out/{frame}.npy")
+    expected = tripod.values(box, "--pass", "normal", size="1024x1024")
     paths = [tripod.folder / tripod.write(f"out/{frame:04}.npy", "earlier") for frame in range(40)]
     with tripod.start(*job) as process:
         while not list(paths[0].parent.glob(".tripod-*")) and process.poll() is None:
@@ -37,8 +37,8 @@ def test_a_kill_while_writing_leaves_each_file_old_or_new_and_whole(tripod):
 def test_a_full_disk_is_an_error_that_says_so(tripod, option):
     name = "full.png" if option == "-o" else "full.csv"
     (tripod.folder / name).symlink_to("/dev/full")
-    scene = tripod.write("scene.lua", "scene.box {}")
-    arguments = ("capture", scene, "-o", name) if option == "-o" else ("run", scene, "--trace", name)
+    box = tripod.write("scene.lua", "scene.box {}")
+    arguments = ("capture", box, "-o", name) if option == "-o" else ("run", box, "--trace", name)
     assert "No space left" in tripod.json(*arguments, "--size", "32x32", code=2)["error"]["message"]
 
 
@@ -53,7 +53,8 @@ def test_a_cache_on_a_full_disk_costs_only_time(tripod, scene):  # noqa: F811
 
 
 def test_running_out_of_device_memory_is_an_error_that_says_so(tripod):
-    hoard = """local big = renderer.target { name = "big", format = "rgba32f", size = { 16384, 16384 }, persistent = true }
+    hoard = """
+    local big = renderer.target { name = "big", format = "rgba32f", size = { 16384, 16384 }, persistent = true }
     return { render = function(ctx)
       ctx.enqueue { name = "fill", program = "vec4 fragment(vec2 uv) { return vec4(1); }", output = big }
     end }"""
@@ -61,8 +62,8 @@ def test_running_out_of_device_memory_is_an_error_that_says_so(tripod):
         pytest.skip("only the software device's memory can be capped")
     cap = 3 << 30
     limit = {"preexec_fn": lambda: resource.setrlimit(resource.RLIMIT_DATA, (cap, cap))}
-    scene = tripod.write("scene.lua", "scene.box {}")
-    assert "memory" in refusal(tripod, scene, "--feature", tripod.write("hoard.lua", hoard), code=3, **limit)
+    box = tripod.write("scene.lua", "scene.box {}")
+    assert "memory" in refusal(tripod, box, "--feature", tripod.write("hoard.lua", hoard), code=3, **limit)
 
 
 @pytest.mark.parametrize(
@@ -78,6 +79,6 @@ def test_running_out_of_device_memory_is_an_error_that_says_so(tripod):
 )
 def test_a_timeout_ends_what_never_would(tripod, hook):
     feature = tripod.write("spin.lua", f"return {{ render = function(ctx) {hook} end }}")
-    scene = tripod.write("scene.lua", "scene.box {}")
-    message = refusal(tripod, scene, "--feature", feature, "--timeout", 2, "--size", "512x512", code=3)
+    box = tripod.write("scene.lua", "scene.box {}")
+    message = refusal(tripod, box, "--feature", feature, "--timeout", 2, "--size", "512x512", code=3)
     assert "timed out" in message or "time-out" in message
