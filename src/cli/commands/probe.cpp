@@ -1,5 +1,7 @@
 #include "host/probe.hpp"
 
+#include <glm/common.hpp>
+
 #include "base/error.hpp"
 #include "cli/command.hpp"
 #include "cli/console.hpp"
