@@ -184,6 +184,26 @@ def test_views_show_splats_where_they_pass_half_opaque(tripod, projection):
     assert_allclose(normal[32, 32], [0, 0, 1], atol=1e-3)
 
 
+def test_a_splat_takes_no_shadow_and_mirrors_nothing(tripod):
+    cloud = plain_splats([0, 0, 1], [1, 0, 0], 0.3, 0.9999)
+    scene = with_quads(tripod, cloud, "quad(0, 0, 4, 1) quad(6, 6, 8, 1) scene.sun { azimuth = 45, elevation = 0 }")
+    shadow = tripod.values(scene, *camera(), *ORTHO, "--pass", "shadow")
+    assert (shadow[32, 32], shadow[32, 8]) == (1, 0)
+    plain, mirroring = (tripod.values(scene, *camera(), *more) for more in ((), ("--feature", "reflections")))
+    assert_allclose(mirroring, plain, atol=1e-5)
+
+
+def test_a_geometry_pass_traces_rays_from_splats(tripod):
+    view = """quad(0, -1, 1, 1)
+      local material = "vec4 fragment(Surface s) { return vec4(trace_blocked(s.position, vec3(0, 0, -1), 9.0)); }"
+      renderer.captureView.register("backed", { channels = 1, clear = -1, render = function(ctx)
+        ctx.enqueue { name = "backed", kind = "geometry", geometry = "@geometry.all", material = material,
+                      traceRays = true, debugChannel = renderer.captureView.channelId("backed") }
+      end })"""
+    scene = with_quads(tripod, plain_splats([0, 0, 1], [1, 0, 0], (2, 2, 0.1), 0.9999), view)
+    assert tripod.values(scene, *camera(), *ORTHO, "--pass", "backed")[32, [32, 44]].tolist() == [1, 0]
+
+
 def test_the_probe_names_the_splat_that_views_show(tripod):
     scene = with_quads(tripod, plain_splats([[0, 0, -2], [0, 0, 1]], 0.5, 0.3), "quad(0, 0, 1, 1)")
     both, mesh = (

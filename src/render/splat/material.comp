@@ -60,3 +60,5 @@ bool close_pixel(int p, ivec2 pixel) {
   }
   return touched[p];
 }
+
+#include "render/trace/rays.glsl"

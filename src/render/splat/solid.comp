@@ -30,3 +30,5 @@ bool close_pixel(int p, ivec2 pixel) {
   }
   return clearness[p] < 1.0 || furthest[p] < INFINITY;
 }
+
+#include "render/trace/rays.glsl"

@@ -4,6 +4,10 @@
 
 vec4 fragment(Surface s);
 
+// Splats are not lit, so no shadow falls on them and they reflect nothing.
+vec3 shadow_lookup(Surface s) { return vec3(1, 0, 0); }
+vec4 tripod_specular_albedo(Surface s, float metallic) { return vec4(0, 0, 0, 1); }
+
 /// It lies at the depth of its centre. Its normal is that of the plane in which rays from the eye meet it most densely.
 Surface splat_surface(uint splat, SplatFootprint f, ivec2 pixel) {
   Cloud cloud = splat_pass.lists.clouds.at[cloud_of(splat_pass.lists, splat)];
