@@ -110,6 +110,13 @@ def test_masks_cut_holes_in_shadows_and_glass_casts_none(tripod):
     assert shadow_of(extensions={"transmission": {"transmissionFactor": 1}}) == [1, 1]
 
 
+def test_a_steep_sun_does_not_leak_in_where_a_wall_meets_a_ceiling(tripod):
+    room = """scene.box { size = { 8, 4, 0.15 }, position = { 0, -1.5, -0.075 } }
+      scene.box { size = { 8, 0.15, 3.15 }, position = { 0, 0.575, 1.425 } }"""
+    share = tripod.values(tripod.write("room.lua", room), *FACING, "--sun", "55,58", "--pass", "shadow")
+    assert abs(share[Y < 0.5]).max() < 0.01
+
+
 def test_a_transparent_surface_receives_shadows(tripod):
     model = Gltf()
     model.draw(quad() * 3, model.material((1, 1, 1, 0.3), alphaMode="BLEND"))

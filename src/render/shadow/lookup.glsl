@@ -8,6 +8,8 @@ const float filter_radius = 4.0;
 const int filter_pairs = 5;
 /// A surface counts as at least this far from edge-on to the light, as a cosine.
 const float least_facing = 0.02;
+/// The share of the light that is taken for a leak, right under a caster.
+const float leak = 1.0 / 3.0;
 
 uvec2 lookup_counts = uvec2(0);  // Answered and absent.
 
@@ -60,7 +62,9 @@ struct Receiver {
 };
 
 /// Percentage-closer filtering (Reeves et al. 1987), two texels a load. Each is compared with the receiver's own plane
-/// (Isidoro 2006), raised into a shallow cone so that a hollow does not shade itself.
+/// (Isidoro 2006), raised into a shallow cone so that a hollow does not shade itself. Where a wall meets a ceiling, the wall's
+/// plane runs on through the ceiling and finds light above it. So where the casters are hardly higher than that plane
+/// gets, the faintest light is cut off (as Lauritzen 2007 does for variance maps).
 float filter_page(uint slot, Receiver r) {
   vec2 at = clamp(r.at, filter_radius, page_size - filter_radius), corner = floor(at - r.radius + 0.5);
   corner.x = 2.0 * floor(0.5 * corner.x);
@@ -77,22 +81,29 @@ float filter_page(uint slot, Receiver r) {
   ivec2 first = round_to_int(corner);
   uint pair = (slot * page_texels + uint(first.y * page_size + first.x)) / 2;
   // Light and shade are summed apart, so that where either is missing the other is exactly all.
-  vec2 sums = vec2(0);
+  // The third sum is of the shade times its caster's height.
+  vec3 sums = vec3(0);
   float y = offset.y;
   do {
     float weight = square(square(r.radius) - y * y), rise = slope.y * y + cone.y * abs(y);
-    vec2 row = vec2(0);
+    vec3 row = vec3(0);
     [[unroll]] for (int i = 0; i < filter_pairs; ++i) {
       if (i < 2 || weights[i].x > 0.0) {
-        vec2 open = clamp(rises[i] + rise - (unpack_floats(pairs.at[pair + i]) - key) * sharpness, 0.0, 1.0);
+        vec2 heights = (unpack_floats(pairs.at[pair + i]) - key) * sharpness;
+        vec2 open = clamp(rises[i] + rise - heights, 0.0, 1.0);
         precise vec2 shut = 1.0 - open;
-        row += vec2(dot(open, weights[i]), dot(shut, weights[i]));
+        vec2 shade = shut * weights[i];
+        row += vec3(dot(open, weights[i]), shade.x + shade.y, dot(shade, heights));
       }
     }
     sums += row * weight;
     pair += page_size / 2;
   } while (++y < r.radius);
-  return sums.y > 0.0 ? min(sums.x / (sums.x + sums.y), 1.0) : 1.0;
+  float highest = length(abs(slope) + cone) * r.radius + 1.0;
+  float cut = leak * saturate(2.0 - sums.z / max(sums.y * highest, 1e-30));
+  float light = sums.y > 0.0 ? sums.x / (sums.x + sums.y) : 1.0;
+  // Half light stays as it is, so an edge keeps its place.
+  return saturate(min(light, 3.0 * (light - cut)));
 }
 
 vec3 toward(ShadowLight light, vec3 from_eye) {
