@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <ranges>
 #include <utility>
 
 #include "base/error.hpp"
@@ -15,6 +16,18 @@ namespace {
 constexpr double rotation_tolerance = 5e-3;
 /// What inverting a matrix in single precision leaves in place of an exact 0 or 1.
 constexpr double rounding = 1e-5;
+
+/// Also takes a matrix as JSON, NumPy or MATLAB prints it. Spaces separate only where no comma could be a decimal one.
+std::vector<double> parse_matrix(std::string_view text, std::size_t least, std::size_t most) {
+  const std::string_view blanks = text.contains(',') ? "[]" : "[]; \t\r\n";
+  std::string list(text);
+  std::ranges::replace_if(list, [&](char c) { return blanks.contains(c); }, ' ');
+  if (!text.contains(',')) {
+    list = list | std::views::split(' ') | std::views::filter([](const auto& word) { return !word.empty(); }) |
+           std::views::join_with(',') | std::ranges::to<std::string>();
+  }
+  return parse_numbers(list, least, most);
+}
 
 glm::dmat4 from_rows(std::span<const double> rows) {
   glm::dmat4 matrix(1);
@@ -72,7 +85,7 @@ glm::dmat4 affine(std::span<const double> rows) {
 }
 
 glm::dmat4 parse_rigid(std::string_view text) {
-  const glm::dmat4 matrix = affine(parse_numbers(text, 12, 16));
+  const glm::dmat4 matrix = affine(parse_matrix(text, 12, 16));
   const glm::dmat3 rotation(matrix), error = glm::transpose(rotation) * rotation - glm::dmat3(1);
   if (std::max({glm::length(error[0]), glm::length(error[1]), glm::length(error[2])}) > rotation_tolerance)
     fail("its first three columns must be a rotation, with no scale or shear");
@@ -81,7 +94,7 @@ glm::dmat4 parse_rigid(std::string_view text) {
 }
 
 Intrinsics parse_intrinsics(std::string_view text) {
-  std::vector<double> k = parse_numbers(text, 4, 9);
+  std::vector<double> k = parse_matrix(text, 4, 9);
   if (k.size() == 9) {
     if (k[1] != 0 || k[3] != 0 || k[6] != 0 || k[7] != 0 || k[8] != 1)
       fail("a camera matrix has the rows FX,0,CX and 0,FY,CY and 0,0,1; skew is not supported");
@@ -93,7 +106,7 @@ Intrinsics parse_intrinsics(std::string_view text) {
 }
 
 glm::dmat4 parse_projection(std::string_view text) {
-  const glm::dmat4 p = from_rows(parse_numbers(text, 16, 16));
+  const glm::dmat4 p = from_rows(parse_matrix(text, 16, 16));
   const bool orthographic = is_orthographic(p);
   const glm::dvec2 clipping = clipping_of(p);
   const bool upright = p[0] == glm::dvec4(p[0][0], 0, 0, 0) && p[1] == glm::dvec4(0, p[1][1], 0, 0) &&
