@@ -347,6 +347,7 @@ def test_a_terminal_shows_the_progress(tripod):
         shown = b""
         while b"100 of 100" not in shown:
             shown += os.read(screen, 4096)
+        process.communicate()
     os.close(screen)
     assert process.returncode == 0
     assert b"50 of 100" in shown
