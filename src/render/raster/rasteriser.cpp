@@ -11,6 +11,8 @@ namespace {
 
 constexpr int max_window_pixels = 1 << 22;
 constexpr std::size_t counter_bytes = std::size_t{4} * glsl::raster_counter_count;
+/// Enough to fill a GPU several times over. Starting one that has nothing to do is not free.
+constexpr std::size_t gpu_setup_groups = 16384;
 /// Beyond this a list's 32-bit arithmetic would wrap.
 constexpr std::size_t max_list_items = 1 << 29;
 
@@ -151,8 +153,10 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   const std::size_t clusters = p.world.cluster_count;
   kernels_.run(cull_kernel(mode), p, mode.views ? cluster_and_run_count(kernels_, clusters, p.view_count) : clusters);
   commands_.barrier();
-  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p,
-               glsl::cluster_triangles * (mode.views ? p.visible_capacity : clusters));
+  const std::size_t most_visible = mode.views ? p.visible_capacity : clusters;
+  kernels_.run(
+      triangle_kernel("raster/setup.comp", features, mode), p,
+      glsl::cluster_triangles * (kernels_.software() ? most_visible : std::min(most_visible, gpu_setup_groups)));
   // A wait costs a GPU more than idle groups do. The software device looks first, and may never compile the clipper.
   if (kernels_.software()) {
     read_counters();

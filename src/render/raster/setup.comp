@@ -42,13 +42,16 @@ uint set_up_cluster(uint entry) {
 void main() {
   const uint group_clusters = GROUP_ITEMS / cluster_triangles;
   uint index = group_index() * group_clusters;
-  uint end = min(index + group_clusters, min(ConstUints(P.counters).at[counter_clusters], P.visible_capacity));
+  uint count = min(ConstUints(P.counters).at[counter_clusters], P.visible_capacity);
+  // A GPU starts a bounded number of groups, which take the clusters in turn.
+  uint end = SOFTWARE != 0 ? min(index + group_clusters, count) : count;
+  uint stride = SOFTWARE != 0 ? 1 : gl_NumWorkGroups.x * gl_NumWorkGroups.y;
   if (index >= end) return;
   uint drawn = 0;
   do {
     uvec2 entry = unpackUint2x32(ConstLongs(P.visible_clusters).at[index]);
     SELECT_VIEW(entry.y);
     drawn += set_up_cluster(entry.x);
-  } while (++index < end);
+  } while ((index += stride) < end);
   allocate_together(counter_triangles, drawn);
 }
