@@ -26,6 +26,7 @@ void translate(const std::exception_ptr& thrown, void*) {
 }  // namespace
 
 nb::str text_of(std::string_view text) {
+  // NOLINTNEXTLINE(bugprone-suspicious-stringview-data-usage): the size is given.
   return nb::steal<nb::str>(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 

@@ -133,6 +133,7 @@ std::vector<Offer> offers() {
 /// The positionals, the command's own options, and its request options, in that order.
 std::vector<OptionInfo> parameters_of(const Offer& offer, const Command& command) {
   std::vector<OptionInfo> parameters;
+  parameters.reserve(command.positionals.size());
   for (const Positional& positional : command.positionals) {
     parameters.push_back(
         {.name = offer.positionals.at(parameters.size()), .value = positional.value, .help = positional.help});

@@ -301,6 +301,9 @@ void FrameLoop::judge() {
   }
   if (const std::optional<std::uint64_t> broken = report_.counters.at("nan_pixels"); broken > 0)
     warn(formatted("{} pixels were NaN or infinite (--pass nan shows them)", *broken));
+  if (const std::optional<std::uint64_t> absent = report_.counters.at("shadow_lookups_absent"); absent > 0)
+    warn(formatted("{} shadow lookups found no page, so shadows are coarser or missing (raise --shadow-pages)",
+                   *absent));
   if (instruments_->time_passes() && !report_.timings)
     warn("pass timings were not measured: there is no device that has timers");
   const auto shines = [](const scene::Material& material) {

@@ -1,4 +1,4 @@
-"""The example level. Its pictures are checked by its own suite."""
+"""The example level."""
 
 from conftest import ROOT
 
@@ -9,3 +9,7 @@ def test_the_level_uses_every_shipped_effect_on_a_clean_schedule(tripod):
     used = {step["name"].split(".")[0] for step in report["passes"]}
     assert used >= {"gi", "ao", "reflections", "aerial", "sky", "fog", "shafts"}
     assert used >= {"motion_blur", "dof", "flare", "bloom", "vignette", "grain"}
+
+
+def test_the_level_matches_its_goldens(tripod):
+    tripod.run("test", ROOT / "examples/level/suite.json")

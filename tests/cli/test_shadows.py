@@ -225,6 +225,7 @@ def test_past_the_budget_a_coarser_level_answers_and_is_counted(tripod):
     full, short = tripod.json(*capture, "full.npy"), tripod.json(*capture, "short.npy", "--shadow-pages", 4)
     assert (full["counters"]["shadow_lookups_answered"], full["counters"]["shadow_lookups_absent"]) == (512**2, 0)
     assert (short["counters"]["shadow_lookups_answered"], short["counters"]["shadow_lookups_absent"]) == (0, 512**2)
+    assert ["--shadow-pages" in "".join(report["warnings"]) for report in (full, short)] == [False, True]
     assert short["counters"]["shadow_pages_resident"] <= 4 < short["counters"]["shadow_pages_marked"]
     assert_square(np.load(tripod.folder / "short.npy")[4::8, 4::8])
 

@@ -88,6 +88,7 @@ glsl::ShadowMaps Shadows::describe(const Shot& shot) {
   const glm::dvec3& eye = shot.view.eye;
   const float coarseness = lamp_coarseness(lights_);
   std::vector<glsl::ShadowLight> lights;
+  lights.reserve(lights_.size());
   for (const LightMap& light : lights_)
     lights.push_back(light.on_device(commands_, eye, light.directional() ? 1 : coarseness));
   const auto pixel = static_cast<float>(2 * shot.view.half_height / shot.size.y);
