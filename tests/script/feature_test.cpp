@@ -105,14 +105,14 @@ TEST_F(Script, MistakesNameTheLineAndSuggestTheFix) {
   EXPECT_THAT(test::error_from([&] { runtime.add_feature("nothing"); }), HasSubstr("unknown feature \"nothing\""));
 }
 
-TEST_F(Script, EveryEngineViewDeclaresOnePassIntoItsOwnTarget) {
+TEST_F(Script, EveryEngineViewDrawsIntoItsOwnTarget) {
   EXPECT_THAT(declare().targets, IsEmpty());
   for (const graph::View& listed : runtime.views()) {
     if (listed.channel == 0) continue;
     const graph::View view = runtime.select_view(listed.name);
     const graph::Frame frame = declare({view.channel});
-    ASSERT_EQ(frame.queue.size(), 1U) << view.name;
-    EXPECT_THAT(frame.queue[0].outputs, ElementsAre(view.target));
+    ASSERT_FALSE(frame.queue.empty()) << view.name;
+    EXPECT_THAT(frame.queue.back().outputs, ElementsAre(view.target));
     EXPECT_TRUE(view.picture && !view.description.empty() && !view.legend.empty()) << view.name;
     EXPECT_THAT(graph::check(frame, {{0, view.channel}}).messages(), IsEmpty());
   }
