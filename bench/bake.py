@@ -10,7 +10,7 @@ from pathlib import Path
 
 from diff import children_cpu
 from race import HERE
-from table import heading, row
+from table import row
 
 
 def parse_options() -> argparse.Namespace:
@@ -36,7 +36,7 @@ def timed(name: str, command: list[str]) -> str:
 def measure(options: argparse.Namespace, folder: Path) -> None:
     lightmap = folder / "scene.lightmap"
     scene = [str(options.scene), *shlex.split(options.light)]
-    print(heading(["Job", "Seconds", "CPU seconds"]))
+    print(row(["Job", "Seconds", "CPU seconds"]), row(["---"] * 3), sep="\n")
     bake = [str(options.tripod), "bake", *scene, "-o", str(lightmap), "--json", *shlex.split(options.bake)]
     report = json.loads(timed("bake", bake))
     for name, file in {"live": "none", "baked": str(lightmap)}.items():

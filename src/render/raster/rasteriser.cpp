@@ -10,7 +10,9 @@ namespace tripod::render {
 namespace {
 
 constexpr int max_window_pixels = 1 << 22;
-constexpr std::size_t counter_bytes = std::size_t{4} * glsl::raster_counter_count;
+/// The counters have a cache line or two to themselves.
+constexpr std::size_t counter_bytes = 128;
+static_assert(sizeof(std::uint32_t) * glsl::raster_counter_count <= counter_bytes);
 /// Enough to fill a GPU several times over. Starting one that has nothing to do is not free.
 constexpr std::size_t gpu_setup_groups = 16384;
 /// Beyond this a list's 32-bit arithmetic would wrap.
@@ -76,10 +78,7 @@ std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, cons
 }
 
 Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
-    : kernels_(kernels),
-      commands_(kernels.commands()),
-      totals_(counters),
-      counters_(commands_.device().create_buffer(counter_bytes, gpu::Memory::device)) {}
+    : kernels_(kernels), commands_(kernels.commands()), totals_(counters) {}
 
 /// Returns whether the list was too short.
 bool Rasteriser::grow(List& list, std::size_t needed) {
@@ -97,7 +96,7 @@ void Rasteriser::reserve(const DeviceScene& scene, const glsl::RasterParameters&
   // The number of views changes from frame to frame.
   const std::size_t tiles = views ? std::bit_ceil(tile_count(request)) : tile_count(request);
   const std::size_t pixels = tiles * glsl::tile_size * glsl::tile_size;
-  commands_.reserve(tiles_, tiles * glsl::tile_words * 4);
+  commands_.reserve(cleared_, counter_bytes + tiles * glsl::tile_words * 4);
   if (small_keys_.size < pixels * samples * 8) small_keys_ = commands_.create_zeroed(pixels * samples * 8);
   // First guesses, which most views stay within.
   const std::size_t triangles = std::min<std::size_t>(scene.triangle_count(), pixels / 4) + 1024;
@@ -115,13 +114,13 @@ void Rasteriser::reserve(const DeviceScene& scene, const glsl::RasterParameters&
 
 glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) const {
   request.fragments = {spans_.address, keys_.buffer.address, places_.buffer.address, 0, keys_.capacity()};
-  request.counters = counters_.address;
+  request.counters = cleared_.address;
   request.visible_clusters = visible_clusters_.buffer.address;
   request.clipped = clipped_.buffer.address;
   request.records = records_.buffer.address;
   request.rows = rows_.buffer.address;
   request.links = links_.buffer.address;
-  request.tiles = tiles_.address;
+  request.tiles = cleared_.address + counter_bytes;
   request.small_keys = small_keys_.address;
   request.visible_capacity = visible_clusters_.capacity();
   request.clipped_capacity = clipped_.capacity();
@@ -132,7 +131,7 @@ glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) co
 }
 
 void Rasteriser::read_counters() {
-  std::ranges::copy(commands_.read_now<std::uint32_t>(counters_, counts_.size()), counts_.begin());
+  std::ranges::copy(commands_.read_now<std::uint32_t>(cleared_, counts_.size()), counts_.begin());
 }
 
 bool Rasteriser::grow_queues() {
@@ -147,8 +146,7 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   const std::string name = mode.views ? "shadow" : "raster";
   commands_.label(name + ".setup");
   commands_.barrier();
-  commands_.fill(counters_, 0, counter_bytes);
-  commands_.fill(tiles_, 0, tile_count(p) * glsl::tile_words * 4);
+  commands_.fill(cleared_, 0, counter_bytes + tile_count(p) * glsl::tile_words * 4);
   commands_.barrier();
   const std::size_t clusters = p.world.cluster_count;
   kernels_.run(cull_kernel(mode), p, mode.views ? cluster_and_run_count(kernels_, clusters, p.view_count) : clusters);

@@ -103,7 +103,8 @@ class Rasteriser {
   Kernels& kernels_;
   gpu::Commands& commands_;
   Counters& totals_;
-  gpu::Buffer counters_, tiles_, spans_, small_keys_;
+  gpu::Buffer cleared_;  ///< The counters and then the tiles, so that one fill clears both.
+  gpu::Buffer spans_, small_keys_;
   List visible_clusters_{8}, clipped_{8}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8},
       places_{4};
   std::array<std::uint32_t, glsl::raster_counter_count> counts_{};  ///< As last read.
