@@ -30,7 +30,7 @@ void configure_drivers(const std::filesystem::path& folder) {
   setenv("VK_LOADER_DRIVERS_DISABLE", "*lvp*", 0);
   // These would change the software device's pixels, or the width of its subgroups.
   setenv("LP_NATIVE_VECTOR_WIDTH", "256", 1);
-  for (const char* name : {"GALLIVM_PERF", "LP_PERF", "GALLIUM_NOSSE"}) unsetenv(name);
+  for (const char* name : {"GALLIVM_PERF", "LP_PERF", "GALLIUM_NOSSE", "GALLIUM_OVERRIDE_CPU_CAPS"}) unsetenv(name);
   // It splits a dispatch evenly and in advance, so with a thread a core, one that shares its core holds up the rest.
   setenv("LP_NUM_THREADS", std::to_string(2 * std::thread::hardware_concurrency()).c_str(), 0);
   setenv("VK_ADD_LAYER_PATH", (folder.parent_path() / "share/vulkan/explicit_layer.d").c_str(), 0);
