@@ -5,6 +5,8 @@ find_package(nanobind 2.12 CONFIG REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS native/*.cpp)
 nanobind_add_module(tripod_python NB_SUPPRESS_WARNINGS ${sources})
+# nanobind's own sources are not for `make tidy`.
+set_target_properties(nanobind-static PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 target_link_libraries(tripod_python PRIVATE tripod_suite)
 tripod_compile_options(tripod_python)
 # The layers' symbols stay private, so that none clashes with another module's.
