@@ -23,7 +23,7 @@ include(cmake/embed.cmake)
 include(cmake/layers.cmake)
 
 # A layer uses only those before it.
-set(layers base image scene bake sim graph gpu render script host window suite mcp cli)
+set(layers base image scene bake sim graph gpu render precompile script host window suite mcp cli)
 foreach(layer IN LISTS layers)
   add_subdirectory(src/${layer})
 endforeach()

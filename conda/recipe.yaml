@@ -29,10 +29,12 @@ requirements:
     - indicators 2.3.*
     - isa-l 2.32.*
     - libjpeg-turbo 3.2.*
+    - libllvm23 23.1.3.*
     - libvulkan-headers 1.4.341.*
     - libvulkan-loader 1.4.341.*
     - libwebp-base 1.6.*
     - lua 5.5.*
+    - mesa-lavapipe 26.2.3.*
     - meshoptimizer 1.0.*
     - nanobind 2.12.*
     - nlohmann_json 3.12.*

@@ -38,7 +38,7 @@ struct Move {
 /// What to render. From weakest to strongest, an option comes from: its default, a scene script, `options`, its
 /// TRIPOD_* environment variable, `flags`.
 struct Request {
-  std::filesystem::path scene;  ///< A .gltf, .glb or .lua file.
+  std::filesystem::path scene;  ///< A .gltf, .glb, .ply or .lua file.
   Options options;              ///< The embedding code's.
   Options flags;                ///< The operator's.
   /// Steers the camera, unless a walk is given by a variable or a flag. It replaces any other walk.

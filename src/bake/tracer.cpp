@@ -1,6 +1,5 @@
 #include "bake/tracer.hpp"
 
-#include <dlfcn.h>
 #include <embree4/rtcore.h>
 
 #include <algorithm>
@@ -9,14 +8,14 @@
 
 #include "bake/random.hpp"
 #include "base/error.hpp"
+#include "base/shared_library.hpp"
 
 namespace tripod::bake {
 namespace {
 
 void* embree_function(const char* name) {
-  static void* const library = dlopen("libembree4.so.4", RTLD_LAZY | RTLD_LOCAL);
-  if (!library) fail(ErrorCode::device, "cannot load the ray tracer, libembree4.so.4");
-  return dlsym(library, name);
+  static const SharedLibrary library("libembree4.so.4", "the ray tracer");
+  return library.function(name);
 }
 
 #define TRIPOD_EMBREE(name) reinterpret_cast<decltype(&rtc##name)>(embree_function("rtc" #name))

@@ -1,8 +1,12 @@
 #include "base/cache.hpp"
 
 #include <algorithm>
+#include <atomic>
 #include <charconv>
 #include <cstring>
+#include <optional>
+#include <ranges>
+#include <set>
 
 #include "base/confinement.hpp"
 #include "base/error.hpp"
@@ -16,6 +20,26 @@ namespace fs = std::filesystem;
 
 // An entry is its payload followed by this digest, which ties the payload to its key.
 Hash seal(const Hash& key, Bytes payload) { return key.then(payload); }
+
+/// In a table, each entry's payload follows one of these, padded to its alignment. A size of 0 ends the table.
+struct alignas(16) Heading {
+  Hash name;  ///< Of the entry's file name.
+  std::uint64_t size = 0;
+  std::uint64_t stride = 0;
+};
+
+std::atomic<const std::byte*> built_in;
+
+std::optional<Blob> find_built_in(const std::string& file_name) {
+  const Hash name = hash_of(file_name);
+  for (const std::byte* at = built_in; at;) {
+    const auto& heading = *reinterpret_cast<const Heading*>(at);
+    if (heading.size == 0) break;
+    if (heading.name == name) return Blob(nullptr, {at + sizeof heading, heading.size});
+    at += heading.stride;
+  }
+  return std::nullopt;
+}
 
 fs::path default_folder() {
   const auto variable = [](const char* name) { return fs::path(std::getenv(name) ? std::getenv(name) : ""); };
@@ -44,8 +68,10 @@ const Cache& Cache::shared() {
 }
 
 Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
+  const std::string file_name = key.then(version()).hex() + ".tripod-cache";
+  if (std::optional<Blob> found = find_built_in(file_name)) return *std::move(found);
   if (folder_.empty()) return make();
-  const fs::path path = folder_ / "entries" / (key.then(version()).hex() + ".tripod-cache");
+  const fs::path path = folder_ / "entries" / file_name;
   std::error_code ignored;
   try {
     const OwnFiles exempt;
@@ -75,6 +101,24 @@ Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
   }
   return payload;
 }
+
+std::vector<std::byte> Cache::pack() const {
+  std::vector<std::byte> table;
+  const auto append = [&](const Heading& heading, Bytes payload) {
+    table.append_range(std::as_bytes(std::span(&heading, 1)));
+    table.append_range(payload);
+    table.resize((table.size() + 15) / 16 * 16);
+  };
+  for (const fs::path& path : std::set<fs::path>(std::from_range, fs::directory_iterator(folder_ / "entries"))) {
+    const Blob entry = read_file(path);
+    const std::size_t size = entry.size() - sizeof(Hash);
+    append({hash_of(path.filename().string()), size, sizeof(Heading) + (size + 15) / 16 * 16}, entry.slice(0, size));
+  }
+  append({}, {});
+  return table;
+}
+
+void Cache::build_in(const std::byte* table) { built_in = table; }
 
 // Removes the least recently used entries, and drafts that a killed process left behind.
 void Cache::trim() const {

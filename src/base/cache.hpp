@@ -18,8 +18,13 @@ class Cache {
   /// TRIPOD_CACHE_DIR, else tripod/ in the user's cache folder; at most TRIPOD_CACHE_MB (2048; 0 turns it off).
   static const Cache& shared();
 
-  /// `key` must cover everything that `make` depends on, its own revision included. A hit is page-aligned.
+  /// `key` must cover everything that `make` depends on, its own revision included. A hit on disk is page-aligned.
   Blob get(const Hash& key, const std::function<Blob()>& make) const;
+
+  /// All the entries as one table, which a program can be built with.
+  std::vector<std::byte> pack() const;
+  /// From now on every cache answers from this table first. It is aligned to 16 bytes and lasts as long as the process.
+  static void build_in(const std::byte* table);
 
   const std::filesystem::path& folder() const { return folder_; }
 

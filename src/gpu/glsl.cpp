@@ -1,10 +1,10 @@
 #include "gpu/glsl.hpp"
 
-#include <dlfcn.h>
 #include <shaderc/shaderc.h>
 
 #include "base/cache.hpp"
 #include "base/error.hpp"
+#include "base/shared_library.hpp"
 #include "base/text.hpp"
 
 namespace tripod::gpu {
@@ -12,9 +12,8 @@ namespace {
 
 /// The compiler is opened at the first cache miss: linking to it would add a third to every process's start-up.
 void* shaderc_function(const char* name) {
-  static void* const library = dlopen("libshaderc.so.1", RTLD_LAZY | RTLD_LOCAL);
-  if (!library) fail(ErrorCode::device, "cannot load the shader compiler, libshaderc.so.1");
-  return dlsym(library, name);
+  static const SharedLibrary library("libshaderc.so.1", "the shader compiler");
+  return library.function(name);
 }
 
 #define TRIPOD_SHADERC(name) reinterpret_cast<decltype(&shaderc_##name)>(shaderc_function("shaderc_" #name))

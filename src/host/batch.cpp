@@ -48,7 +48,7 @@ class BatchRun {
     batch_.coverage.resize(cameras.size());
   }
 
-  Batch run(host::Deadline deadline) && {
+  Batch run(Deadline deadline) && {
     host::Stage stage(with_camera(request_, cameras_.front()), session_.resources(), deadline);
     const bool in_lanes =
         host::BatchLanes::can_render(stage) && !host::resolve_settings(request_, stage.script_options()).spawn;
@@ -60,7 +60,7 @@ class BatchRun {
     }
     for (std::size_t view = 1; !in_lanes && view < cameras_.size(); ++view) {
       if (observer_.progress) observer_.progress(view, cameras_.size());
-      if (host::Deadline::clock::now() >= deadline) fail(ErrorCode::device, "timed out at camera {}", view);
+      if (Deadline::clock::now() >= deadline) fail(ErrorCode::device, "timed out at camera {}", view);
       with_context(formatted("camera {}", view), [&] { capture(view); });
     }
     if (observer_.progress) observer_.progress(cameras_.size(), cameras_.size());

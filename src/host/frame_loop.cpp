@@ -17,20 +17,6 @@ using Form = render::Output::Form;
 using Clock = std::chrono::steady_clock;
 using Seconds = std::chrono::duration<double>;
 
-/// Past these, temporal effects have a visible way to go.
-constexpr std::uint32_t settled_history = render::history_frames / 2;
-constexpr double settled_stops = 0.1;
-
-std::string why_nothing_is_in_view(const scene::Bounds& bounds) {
-  if (bounds.empty()) return "the scene has no visible geometry";
-  return formatted(
-      "the scene lies between {:.4g},{:.4g},{:.4g} and {:.4g},{:.4g},{:.4g}; the camera may be looking past it, "
-      "or at the back of single-sided surfaces",
-      bounds.min.x, bounds.min.y, bounds.min.z, bounds.max.x, bounds.max.y, bounds.max.z);
-}
-
-bool is_only_painted(const Request& request) { return request.painter && request.scene.empty(); }
-
 void check_capture_name(const std::string& name) {
   const auto plain = [](unsigned char c) { return std::isalnum(c) || c == '_' || c == '-' || c == '.'; };
   if (name.empty() || name.starts_with('.') || !std::ranges::all_of(name, plain))
@@ -68,7 +54,7 @@ FrameLoop::FrameLoop(Request request, Purpose purpose, Resources& resources, con
     report_.frames = std::bit_floor(settings_.frames > 1 ? settings_.frames : settings_.max_frames);
   }
   open_device();
-  instruments_.emplace(stage_, source_ && !is_only_painted(request_), purpose == Purpose::view);
+  instruments_.emplace(stage_, source_ && !is_only_painted(), purpose == Purpose::view);
   if (source_) set_timing(false);
   for (const std::string& message : stage_.scene().warnings) warn(message);
 }
@@ -95,12 +81,6 @@ void FrameLoop::open_device() {
                             report_.profile.empty() ? "" : ", profile: " + report_.profile));
   }
   for (const std::string& message : engine().passed_over) warn(message);
-}
-
-void FrameLoop::warn(const std::string& message) {
-  if (!warned_.insert(message).second) return;
-  report_.warnings.push_back(message);
-  if (observer_.log) observer_.log("warning: " + message);
 }
 
 std::optional<std::uint32_t> FrameLoop::next_wanted(std::uint32_t from) const {
@@ -170,11 +150,10 @@ std::set<std::string> FrameLoop::capture_names(const Moment& moment) {
 
 FrameLoop::Stepped FrameLoop::step(std::uint32_t frame, double time) {
   Stepped stepped{.moment = stage_.step(frame, time)};
-  graph::Frame declared = std::exchange(stepped.moment.declared, {});
+  const graph::Frame declared = std::exchange(stepped.moment.declared, {});
   stepped.planned = graph::plan(declared, stage_.selection());
   stepped.findings = graph::check(declared, stepped.planned, stage_.selection()).messages();
   stepped.has_history = stage_.temporal_effects().any() || graph::has_history(stepped.planned);
-  if (purpose_ == Purpose::view) stepped.moment.declared = std::move(declared);
   return stepped;
 }
 
@@ -279,45 +258,6 @@ void FrameLoop::take_pictures(std::uint32_t frame, const std::set<std::string>& 
       writer_->add(report_.device, capture, result.pictures[i], last);
     }
   }
-}
-
-void FrameLoop::warn_if_unsettled(std::uint32_t frame, const render::FrameResult& result) {
-  if (!may_warn_unsettled_) return;
-  const double stops_to_go = result.exposure ? std::abs(result.exposure->wanted - result.exposure->stops) : 0;
-  std::string cause = unsettled_;
-  if (stage_.temporal_effects().antialiasing && frame + 1 < settled_history)
-    cause = formatted("TAA has {} of its {} samples", frame + 1, render::history_frames);
-  if (stops_to_go > settled_stops) cause = formatted("the exposure has {:.2g} stops to go", stops_to_go);
-  if (cause.empty()) return;
-  may_warn_unsettled_ = false;
-  warn(formatted("frame {} has not settled: {} (run more frames, or --frames auto)", frame, cause));
-}
-
-void FrameLoop::judge() {
-  if (const Simulation* simulation = stage_.simulation()) {
-    for (const std::string& message : simulation->warnings(stage_.scene())) warn(message);
-  } else if (stage_.drew_colliders()) {
-    warn("the scene has no colliders to draw (--collide meshes gives each mesh one)");
-  }
-  if (const std::optional<std::uint64_t> broken = report_.counters.at("nan_pixels"); broken > 0)
-    warn(formatted("{} pixels were NaN or infinite (--pass nan shows them)", *broken));
-  if (const std::optional<std::uint64_t> absent = report_.counters.at("shadow_lookups_absent"); absent > 0)
-    warn(formatted("{} shadow lookups found no page, so shadows are coarser or missing (raise --shadow-pages)",
-                   *absent));
-  if (instruments_->time_passes() && !report_.timings)
-    warn("pass timings were not measured: there is no device that has timers");
-  const auto shines = [](const scene::Material& material) {
-    return material.unlit || material.emissive != glm::vec3(0);
-  };
-  if (source_ && !is_only_painted(request_) && settings_.environment == "none" && stage_.selection().wants(0) &&
-      stage_.model().on_device->lights().empty() && std::ranges::none_of(stage_.scene().materials, shines)) {
-    warn("nothing lights the scene: it has no lights, and --env is none");
-  }
-  if (settling_) report_.convergence = settling_->result();
-  if (settling_ && !report_.failure) report_.failure = settling_->failure();
-  if (report_.failure || saw_something_ || settings_.allow_empty || (!writer_ && !settling_)) return;
-  report_.failure.emplace(ErrorCode::empty_view, formatted("nothing is in view: {} (--allow-empty accepts this)",
-                                                           why_nothing_is_in_view(stage_.bounds())));
 }
 
 }  // namespace tripod::host

@@ -88,6 +88,7 @@ class FrameLoop {
   /// Whether any frame may ask to be captured.
   bool takes_requests() const { return stage_.scripted() || observer_.frame; }
   bool renders_every_frame() const;
+  bool is_only_painted() const { return request_.painter && request_.scene.empty(); }
   std::uint32_t frame_after(std::uint32_t frame) const;
 
   Stepped step(std::uint32_t frame, double time);

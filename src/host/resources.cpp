@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "base/cache.hpp"
 #include "base/format.hpp"
+#include "precompile/table.hpp"
 #include "scene/load.hpp"
 
 namespace tripod::host {
@@ -58,6 +60,7 @@ void Resources::open_engine(const Settings& settings, gpu::Needs needs) {
   engine_.reset();
   engine_choice_ = choice;
   gpu::loader();
+  Cache::build_in(precompiled_table());
   opening_ = std::async(std::launch::async, [choice] { return std::make_unique<Engine>(choice.first, choice.second); });
 }
 

@@ -14,7 +14,7 @@ using host::Purpose;
 
 /// Captures the first frame count past which the picture holds still, which takes a run of its own to find.
 Report capture_settled(const Request& request, host::Resources& resources, const Observer& observer,
-                       host::Deadline deadline) {
+                       Deadline deadline) {
   if (request.input) fail("--frames auto runs the request twice, so it cannot take an input source");
   Report study = host::FrameLoop(request, Purpose::settle, resources, {.progress = observer.progress}, deadline).run();
   if (!study.convergence->settled_at) return study;
@@ -27,7 +27,7 @@ Report capture_settled(const Request& request, host::Resources& resources, const
 
 Report perform(const Request& request, Purpose purpose, host::Resources& resources, const Observer& observer) {
   const host::Settings settings = host::resolve_settings(request);
-  const host::Deadline deadline = host::deadline_of(settings);
+  const Deadline deadline = host::deadline_of(settings);
   const std::shared_ptr<void> workers = limit_workers(settings.workers);
   if (purpose != Purpose::run && !std::ranges::contains(settings.backends, Backend::vulkan))
     fail(ErrorCode::device,

@@ -1,7 +1,6 @@
 #pragma once
 
-#include <chrono>
-
+#include "base/deadline.hpp"
 #include "host/resources.hpp"
 #include "host/steering.hpp"
 #include "render/temporal/passes.hpp"
@@ -10,8 +9,6 @@
 namespace tripod::host {
 
 class Simulation;
-
-using Deadline = std::chrono::steady_clock::time_point;
 
 /// The moment at which the request's --timeout runs out, if it starts now.
 Deadline deadline_of(const Settings& settings);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "render/host_buffers.hpp"
 #include "render/passes/pass_runner.hpp"
 #include "render/picture.hpp"
 #include "render/shade/shading.hpp"
@@ -19,6 +20,8 @@ struct Output {
   };
   std::optional<graph::View> view;  ///< None for `final`.
   Form form = Form::picture;
+
+  bool is_read() const { return form == Form::picture || form == Form::values; }
 };
 
 struct FrameRequest {
@@ -60,7 +63,7 @@ class Renderer {
   void restart();
 
   /// Compiles what drawing such a scene takes. It needs none of the scene's data, so it can go on while that loads.
-  void warm_up(const Features& features, const Look& look) { shading_.warm_up(features, look); }
+  void warm_up(const Features& features, const Look& look) { kernels_.warm_up(Shading::kernels_for(features, look)); }
 
   /// If an output is read, the result is complete. If not, the frame is left running.
   FrameResult render(const DeviceScene& scene, const FrameRequest& request);
@@ -75,7 +78,8 @@ class Renderer {
 
  private:
   class FrameRun;
-  struct HostBuffers;
+
+  FrameResult run_passes(const DeviceScene& scene, const FrameRequest& request);
 
   gpu::Commands commands_;
   Kernels kernels_;
@@ -88,7 +92,7 @@ class Renderer {
   Antialiaser antialiaser_;
   ExposureMeter meter_;
   Supersampler supersampler_;
-  std::shared_ptr<HostBuffers> host_buffers_;
+  HostBuffers host_buffers_;
   std::optional<std::uint32_t> history_index_;  ///< The last frame rendered, if it left history.
 };
 

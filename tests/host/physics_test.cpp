@@ -40,7 +40,7 @@ TEST_F(PhysicsTest, ARunIsTheSameAfterOthersInItsSessionAndBesideOneOnAnotherThr
 
 TEST_F(PhysicsTest, AReloadedSceneCatchesUpWithItsBodiesAndItsWalk) {
   host::Resources resources;
-  const auto stage_of = [&](const Request& job) { return host::Stage(job, resources, host::Deadline::max()); };
+  const auto stage_of = [&](const Request& job) { return host::Stage(job, resources, Deadline::max()); };
   const auto run_to = [](host::Stage& stage, std::uint32_t last) {
     host::Moment moment;
     for (std::uint32_t frame = 0; frame <= last; ++frame) moment = stage.step(frame, frame * stage.settings().step);

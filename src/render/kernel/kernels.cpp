@@ -7,6 +7,12 @@
 
 namespace tripod::render {
 
+Blob Kernels::spirv_of(KernelSource source, bool software) {
+  source.defines.insert(
+      {{"SOFTWARE", software}, {"GROUP_SIZE", software ? 8 : 64}, {"GROUP_ITEMS", group_items(software)}});
+  return gpu::compile_glsl(assemble(source));
+}
+
 void Kernels::prepare(std::span<const KernelSource> sources) {
   std::vector<KernelSource> missing;
   for (const KernelSource& source : sources) {
@@ -15,10 +21,7 @@ void Kernels::prepare(std::span<const KernelSource> sources) {
   if (missing.empty()) return;
   std::vector<gpu::Pipeline> made(missing.size());
   parallel_for(missing.size(), [&](std::size_t i) {
-    KernelSource source = missing[i];
-    source.defines.insert(
-        {{"SOFTWARE", software()}, {"GROUP_SIZE", software() ? 8 : 64}, {"GROUP_ITEMS", group_items()}});
-    made[i] = commands_.device().create_pipeline(gpu::compile_glsl(assemble(source)));
+    made[i] = commands_.device().create_pipeline(spirv_of(missing[i], software()));
   });
   for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));
 }

@@ -18,7 +18,10 @@ class Kernels {
   bool software() const { return commands_.device().adapter().software; }
 
   /// The software device runs a group as one SIMD vector, and starting one costs it a call; so its groups loop.
-  std::size_t group_items() const { return software() ? 4096 : 64; }
+  static std::size_t group_items(bool software) { return software ? 4096 : 64; }
+  std::size_t group_items() const { return group_items(software()); }
+
+  static Blob spirv_of(KernelSource source, bool software);
 
   /// Compiles those not yet compiled, in parallel.
   void prepare(std::span<const KernelSource> sources);

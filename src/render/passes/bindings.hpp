@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "base/error.hpp"
 #include "graph/pass.hpp"
 #include "render/kernel/shared.h"
 
@@ -34,5 +35,17 @@ bool mentions(const graph::Program& program, std::string_view name);
 /// How much of its Surface a material can be reading.
 enum class SurfaceUse { nothing, geometry, material };
 SurfaceUse surface_use(const graph::Program& material);
+
+/// The linker names no file when an entry point is missing.
+template <class Work>
+auto requiring(const graph::Program& program, std::string_view entry_point, const Work& work) {
+  try {
+    return work();
+  } catch (const Error& error) {
+    if (!std::string_view(error.what()).contains("No function definition")) throw;
+    fail("{}:{}: the GLSL must define `{}`, and every other function that it declares", program.file, program.line,
+         entry_point);
+  }
+}
 
 }  // namespace tripod::render

@@ -77,6 +77,10 @@ std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, cons
           bin_kernel(mode)};
 }
 
+KernelSource Rasteriser::clip_kernel(const Features& features, const RasterMode& mode) {
+  return triangle_kernel("raster/clip.comp", features, mode);
+}
+
 Rasteriser::Rasteriser(Kernels& kernels, Counters& counters)
     : kernels_(kernels), commands_(kernels.commands()), totals_(counters) {}
 
@@ -161,7 +165,7 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
     if (grow_queues()) return false;
   }
   commands_.barrier();
-  kernels_.run(triangle_kernel("raster/clip.comp", features, mode), p,
+  kernels_.run(clip_kernel(features, mode), p,
                kernels_.software() ? counts_[glsl::counter_clipped] : p.clipped_capacity);
   commands_.barrier();
 

@@ -82,6 +82,8 @@ class Rasteriser {
 
   /// Those that rasterise() always runs.
   static std::vector<KernelSource> kernels_for(const Features& features, const RasterMode& mode);
+  /// The one that it runs if a triangle crosses a clipping plane.
+  static KernelSource clip_kernel(const Features& features, const RasterMode& mode);
 
  private:
   /// A work list that grows to what the device asked for.

@@ -54,12 +54,16 @@ KernelSource Shading::resolve_kernel(const Look& look, const Resolve& resolve) {
            {"OVER_SOURCE", resolve.solids.has_value()}}};
 }
 
-void Shading::warm_up(const Features& features, const Look& look) {
-  if (features.instance_flags == 0) return;  // Nothing will be rasterised.
+KernelSource Shading::picture_kernel(const Look& look) {
+  return resolve_kernel(look, {.to = {.image = {.format = glsl::format_rgba8}, .finished = true}});
+}
+
+std::vector<KernelSource> Shading::kernels_for(const Features& features, const Look& look) {
+  if (features.instance_flags == 0) return {};  // Nothing will be rasterised.
   std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look.samples));
   sources.push_back(shade_kernel(features, look));
   if (!look.shadowed_lights.empty()) sources.append_range(Shadows::kernels_for(features, look.samples));
-  kernels_.warm_up(sources);
+  return sources;
 }
 
 glsl::Finish Shading::finish_of(const Look& look) const {

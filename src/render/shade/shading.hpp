@@ -20,8 +20,10 @@ class Shading {
   Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, std::uint64_t nan_pixels);
   ~Shading();
 
-  /// Compiles, in parallel, the large kernels that draw() will need.
-  void warm_up(const Features& features, const Look& look);
+  /// The large kernels that draw() will need.
+  static std::vector<KernelSource> kernels_for(const Features& features, const Look& look);
+  /// The one that then makes a picture for eyes, if no pass comes between.
+  static KernelSource picture_kernel(const Look& look);
 
   /// The opaque surfaces alone, and the sky.
   void draw_solids(const DeviceScene& scene, const Shot& shot, const glsl::Image& target);
