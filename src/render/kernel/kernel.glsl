@@ -7,6 +7,15 @@
 
 layout(local_size_x = GROUP_SIZE) in;
 
+/// This invocation's number in its group. The software device works the usual name out with divisions.
+#if SOFTWARE
+#define LANE gl_SubgroupInvocationID
+#else
+#define LANE gl_LocalInvocationIndex
+#endif
+
+#include "render/kernel/gather.glsl"
+
 /// Declares the kernel's parameters, which are then `P`.
 #define PARAMETERS(Type) CONST_POINTER(ParameterPointer, Type, 16) layout(push_constant) uniform Push { ParameterPointer parameter_pointer; };
 #define P parameter_pointer.at[0]
@@ -22,7 +31,7 @@ uint group_index() {
 
 /// Runs the following statement for this invocation's share of `count` items; each group takes GROUP_ITEMS of them.
 #define FOR_EACH_ITEM(item, count)                                                                           \
-  for (uint first_ = group_index() * GROUP_ITEMS, end_ = min(first_ + GROUP_ITEMS, count), item = first_ + gl_LocalInvocationIndex; \
+  for (uint first_ = group_index() * GROUP_ITEMS, end_ = min(first_ + GROUP_ITEMS, count), item = first_ + LANE; \
        first_ < end_; first_ += GROUP_SIZE, item += GROUP_SIZE)                                              \
     if (item < end_)
 
@@ -40,6 +49,8 @@ uint group_index() {
 #else
 #define WITH_UNIFORM(name, value, statement) { uint name = value; statement; }
 #endif
+
+CONST_POINTER(LongPairs, uint64_t[2], 8)
 
 #define is_null(pointer) (uint64_t(pointer) == 0)
 

@@ -18,11 +18,11 @@ shared uint group_total;
 shared uint group_first;
 
 uint allocate_together(uint counter, uint count) {
-  if (gl_LocalInvocationIndex == 0) group_total = 0;
+  if (LANE == 0) group_total = 0;
   barrier();
   uint offset = atomicAdd(group_total, count);
   barrier();
-  if (gl_LocalInvocationIndex == 0) group_first = allocate(counter, group_total);
+  if (LANE == 0) group_first = allocate(counter, group_total);
   barrier();
   return group_first + offset;
 }

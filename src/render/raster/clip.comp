@@ -14,7 +14,7 @@ void clip_triangle(uvec2 entry) {
   uint id = entry.x;
   SELECT_VIEW(entry.y);
   Instance instance = P.world.instances.at[instance_of(id)];
-  mat3x4 whole = load_triangle(instance, P.world.geometries.at[instance.geometry], index_in(instance, id)).clip;
+  mat3x4 whole = load_triangle(instance, P.world.geometries.at[instance.geometry], index_in(instance, id), false).clip;
 
   // Two polygons, which take turns as input and output.
   vec4 corners[2 * max_corners];

@@ -8,7 +8,7 @@ vec3 sample_alpha(uint group, mat3x2 uv) {
   vec3 sum = vec3(0);
   do {
     Tap tap = next_tap(footprint);
-    vec4 a = vec4(load_texels(P.world.texture_groups.at[group].texels[slot_alpha], tap) >> 24 & 255);
+    vec4 a = vec4(load_texels(group, slot_alpha, tap, true) >> 24 & 255);
     vec2 slope = mix(a.yz - a.xx, a.ww - a.zy, tap.fraction.yx) * tap.size;
     sum += vec3(dot(a, tap.weights), slope * (footprint.nearest ? 0.0 : tap.weight));
   } while (footprint.more);
@@ -20,13 +20,13 @@ uint cut_out(uint id, vec2 corner, uint samples) {
   Instance instance = P.world.instances.at[instance_of(id)];
   Geometry geometry = P.world.geometries.at[instance.geometry];
   Material material = P.world.materials.at[instance.material];
-  Triangle t = load_triangle(instance, geometry, index_in(instance, id));
+  Triangle t = load_triangle(instance, geometry, index_in(instance, id), false);
   vec2 centre = centroid_of(samples);
   Weights weights = weights_at(screen_plane(t.clip), corner + centre);
   vec3 alpha = vec3(1, 0, 0);
   if (material.alpha_group != no_group) {
     uint set = P.world.texture_groups.at[material.alpha_group].uv_set;
-    alpha = sample_alpha(material.alpha_group, interpolate_uv(geometry, t.vertices, set, weights));
+    alpha = sample_alpha(material.alpha_group, interpolate_uv(geometry, t.vertices, set, weights, false));
   }
   float factor = material.base_color.a * interpolate_color(geometry, t.vertices, weights.at).a;
 #ifdef VIEWS

@@ -48,10 +48,18 @@ void draw_small(Record r, mat3x4 whole, ivec2 low, ivec2 high) {
       left = left.x != 0 ? uvec2(left.x & (left.x - 1), left.y) : uvec2(0, left.y & (left.y - 1));
       ivec2 hit = ivec2(low.x, start.y) + to_grid(uint(start.x - low.x + (bit >> 2)), high.x - low.x + 1);
       float depth = depth_at(r, screen_point(hit), sample_offset(bit & 3));
-      atomicMax(P.small_keys.at[small_key_index(hit, bit & 3)], make_key(depth, r.id));
-      uint tile = tile_index(hit >> 3);
-      if (tile != marked_tile) P.tiles.at[tile * tile_words + tile_has_small] = 1;
-      marked_tile = tile;
+      uint64_t key = make_key(depth, r.id), held = 0;
+      uint index = small_key_index(hit, bit & 3);
+#if SOFTWARE
+      // A CPU waits for one atomic's cache miss before it starts the next, but overlaps those of plain loads.
+      GATHER(uint64_t, held, i, index, P.last_small_key, P.small_keys.at[i])
+#endif
+      if (key >= held) {
+        atomicMax(P.small_keys.at[index], key);
+        uint tile = tile_index(hit >> 3);
+        if (tile != marked_tile) P.tiles.at[tile * tile_words + tile_has_small] = 1;
+        marked_tile = tile;
+      }
     } while ((left.x | left.y) != 0);
   } while (pixel.y <= high.y);
 }

@@ -57,13 +57,16 @@ const uint slots_at_once = 512;
 uint next_slot = 0, end_slot = 0;
 
 void release_slots() {
-  for (uint i = next_slot + gl_LocalInvocationIndex; i < min(end_slot, P.fragments.capacity); i += GROUP_SIZE) {
+  for (uint i = next_slot + LANE; i < min(end_slot, P.fragments.capacity); i += GROUP_SIZE) {
     P.fragments.places.at[i] = 0;
   }
 }
 
 uint take_slots(uint count) {
-  uint total = subgroupAdd(count);
+  // All lanes are on here. The driver's own sums are loops, and far slower.
+  uint total = 0, before = 0;
+#define ADD_LANE(k) before = LANE == k ? total : before; total += subgroupBroadcast(count, k);
+  ADD_LANE(0) ADD_LANE(1) ADD_LANE(2) ADD_LANE(3) ADD_LANE(4) ADD_LANE(5) ADD_LANE(6) ADD_LANE(7)
   if (next_slot + total > end_slot) {
     release_slots();
     uint wanted = max(total, slots_at_once);
@@ -71,7 +74,7 @@ uint take_slots(uint count) {
     end_slot = next_slot + wanted;
   }
   next_slot += total;
-  return next_slot - total + subgroupExclusiveAdd(count);
+  return next_slot - total + before;
 }
 #else
 void release_slots() {}
@@ -100,13 +103,19 @@ uvec2 list_fragments() {
   if (layers > 0) take_layers(true, first);
   if (layers > 1) sort_layers(first, layers);
 #endif
-  uint slot = first + layers;
-  FOR_EACH_SAMPLE(s) {
-    if (owned[s] != 0) {
-      P.fragments.keys.at[slot] = make_key(nearest.depths[s], nearest.ids[s]);
-      P.fragments.places.at[slot] = place_of(owned[s]);
-      ++slot;
+  uint slot = first + layers, left = (1u << SAMPLES) - 1;
+  if (solids > 0) do {
+    uint samples = 0, id = 0;
+    float depth = 0.0;
+    [[unroll]] for (int s = SAMPLES - 1; s >= 0; --s) {
+      bool waits = (owned[s] & left) != 0;
+      samples = waits ? owned[s] : samples;
+      id = waits ? nearest.ids[s] : id;
+      depth = waits ? nearest.depths[s] : depth;
     }
-  }
+    P.fragments.keys.at[slot] = make_key(depth, id);
+    P.fragments.places.at[slot] = place_of(samples);
+    left &= ~samples;
+  } while (++slot < first + count);
   return uvec2(first, count);
 }

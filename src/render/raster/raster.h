@@ -55,6 +55,7 @@ struct Window {
 /// surfaces, which share the samples between them. A fragment that covers no sample is to be ignored.
 struct Fragments {
   Longs spans;  ///< Per pixel: first fragment and count.
+  Uints occupied;  ///< Per tile, in the spans' order. Where it is 0, all the tile's spans are.
   Longs keys;   ///< Depth key above the complement of the triangle's id, so that the greatest key wins.
   Uints places;
   uint count;  ///< Of slots, some of which hold no fragment.
@@ -111,6 +112,8 @@ struct RasterParameters {
   uint record_capacity;
   uint row_capacity;
   uint link_capacity;
+  uint last_small_key;
+  uint padding;
   // Instance flags: an instance that has one of them is drawn so.
   uint solid;
   uint layered;

@@ -15,6 +15,8 @@ constexpr std::size_t counter_bytes = 128;
 static_assert(sizeof(std::uint32_t) * glsl::raster_counter_count <= counter_bytes);
 /// Enough to fill a GPU several times over. Starting one that has nothing to do is not free.
 constexpr std::size_t gpu_setup_groups = 16384;
+/// Each takes one long run of clusters, whose vertices and samples then stay in its core's caches.
+constexpr std::size_t software_setup_groups = 192;
 /// Beyond this a list's 32-bit arithmetic would wrap.
 constexpr std::size_t max_list_items = 1 << 29;
 
@@ -111,13 +113,16 @@ void Rasteriser::reserve(const DeviceScene& scene, const glsl::RasterParameters&
   grow(rows_, 2 * triangles + tiles);
   grow(links_, 2 * triangles + 16 * tiles);
   if (views) return;
-  commands_.reserve(spans_, block_order_count(request.window) * 8);
+  if (const std::size_t spans = block_order_count(request.window); spans_.size < spans * 8) {
+    occupied_ = commands_.create_zeroed(spans / glsl::tile_size / glsl::tile_size * 4);
+    spans_ = commands_.create_zeroed(spans * 8);
+  }
   grow(keys_, block_order_count(request.window) * 7 / 4);
   grow(places_, keys_.capacity());
 }
 
 glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) const {
-  request.fragments = {spans_.address, keys_.buffer.address, places_.buffer.address, 0, keys_.capacity()};
+  request.fragments = {spans_.address, occupied_.address, keys_.buffer.address, places_.buffer.address, 0, keys_.capacity()};
   request.counters = cleared_.address;
   request.visible_clusters = visible_clusters_.buffer.address;
   request.clipped = clipped_.buffer.address;
@@ -131,6 +136,7 @@ glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) co
   request.record_capacity = records_.capacity();
   request.row_capacity = rows_.capacity();
   request.link_capacity = links_.capacity();
+  request.last_small_key = small_keys_.size / 8 - 1;
   return request;
 }
 
@@ -156,9 +162,9 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   kernels_.run(cull_kernel(mode), p, mode.views ? cluster_and_run_count(kernels_, clusters, p.view_count) : clusters);
   commands_.barrier();
   const std::size_t most_visible = mode.views ? p.visible_capacity : clusters;
-  kernels_.run(
-      triangle_kernel("raster/setup.comp", features, mode), p,
-      glsl::cluster_triangles * (kernels_.software() ? most_visible : std::min(most_visible, gpu_setup_groups)));
+  const std::size_t setup_groups = kernels_.software() ? std::min(most_visible / 16 + 1, software_setup_groups)
+                                                       : std::min(most_visible, gpu_setup_groups);
+  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p, clusters > 0 ? setup_groups * kernels_.group_items() : 0);
   // A wait costs a GPU more than idle groups do. The software device looks first, and may never compile the clipper.
   if (kernels_.software()) {
     read_counters();
@@ -188,7 +194,7 @@ void Rasteriser::run(const DeviceScene& scene, const glsl::RasterParameters& req
   try {
     while (!attempt(parameters(request), scene.features(), mode)) ++totals_["list_overflows"];
   } catch (...) {
-    small_keys_ = {};  // It may not be all zero.
+    small_keys_ = spans_ = {};  // They may not be zero where they should.
     throw;
   }
 }

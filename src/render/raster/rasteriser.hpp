@@ -56,6 +56,7 @@ inline Defines surface_defines(const Features& features, int samples) {
   return {{"SAMPLES", samples},
           {"EXPANDED", features.expanded},
           {"UV_SETS", features.uv_sets},
+          {"SCATTERED", features.scattered},
           {"BAKED", features.baked},
           {"EXTENDED_TEXTURES", features.extended_textures}};
 }
@@ -106,7 +107,7 @@ class Rasteriser {
   gpu::Commands& commands_;
   Counters& totals_;
   gpu::Buffer cleared_;  ///< The counters and then the tiles, so that one fill clears both.
-  gpu::Buffer spans_, small_keys_;
+  gpu::Buffer spans_, occupied_, small_keys_;
   List visible_clusters_{8}, clipped_{8}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8},
       places_{4};
   std::array<std::uint32_t, glsl::raster_counter_count> counts_{};  ///< As last read.

@@ -27,25 +27,24 @@ uint set_up_cluster(uint entry) {
   uint first = index_in(instance, cluster * cluster_triangles);
   uint count = min(geometry.triangle_count - first, cluster_triangles);
 
-  uint drawn = 0;
-  for (uint base = 0; base < count; base += GROUP_SIZE) {
-    uint i = base + gl_LocalInvocationIndex;
+  uint drawn = 0, base = 0;
+  do {
+    uint i = base + LANE;
     if (i < count) {
-      Triangle t = load_triangle(instance, geometry, first + i);
+      Triangle t = load_triangle(instance, geometry, first + i, true);
       uint id = cluster * cluster_triangles + i;
       if (entry != cluster || needs_no_clipping(t.clip, id)) drawn += uint(emit(t.clip, t.clip, id, instance.flags));
     }
-  }
+  } while ((base += GROUP_SIZE) < count);
   return drawn;
 }
 
 void main() {
-  const uint group_clusters = GROUP_ITEMS / cluster_triangles;
-  uint index = group_index() * group_clusters;
   uint count = min(ConstUints(P.counters).at[counter_clusters], P.visible_capacity);
-  // A GPU starts a bounded number of groups, which take the clusters in turn.
-  uint end = SOFTWARE != 0 ? min(index + group_clusters, count) : count;
-  uint stride = SOFTWARE != 0 ? 1 : gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+  uint groups = gl_NumWorkGroups.x * gl_NumWorkGroups.y;
+  // A GPU's groups take the clusters in turn, and the software device's take a run each.
+  uint run = SOFTWARE != 0 ? (count + groups - 1) / groups : 1, stride = SOFTWARE != 0 ? 1 : groups;
+  uint index = group_index() * run, end = SOFTWARE != 0 ? min(index + run, count) : count;
   if (index >= end) return;
   uint drawn = 0;
   do {

@@ -26,7 +26,7 @@ Nearest nearest;
 
 uint list_head(uint list) { return ConstUints(P.tiles).at[tile_index(tile) * tile_words + list]; }
 
-ivec2 offset_in_tile(int row) { return ivec2(gl_LocalInvocationIndex & 7, lane_rows == 1 ? int(gl_LocalInvocationIndex >> 3) : row); }
+ivec2 offset_in_tile(int row) { return ivec2(LANE & 7, lane_rows == 1 ? int(LANE >> 3) : row); }
 
 Record next_triangle(inout uint link) {
   uvec2 entry = unpackUint2x32(ConstLongs(P.links).at[link - 1]);
@@ -65,9 +65,10 @@ void take_opaque_triangles() {
   } while (link != 0);
 }
 
-void take_small_triangles() {
+void take_small_triangles(int row) {
   FOR_EACH_SAMPLE(s) {
-    uint64_t key = P.small_keys.at[small_key_index(pixel, s)];
+    uint64_t key;
+    GATHER_RUN(uint64_t, key, i, tile_index(tile) * 64 + row * GROUP_SIZE, P.small_keys.at[i * SAMPLES + s])
     take(nearest, s, unpack_floats(key).y, id_of(key), true);
     if (key != 0) P.small_keys.at[small_key_index(pixel, s)] = 0;
   }
@@ -107,7 +108,7 @@ uvec2 finish_pixel(int row, bool inside) {
 #endif
   // Past the window's edge nothing is seen, and nothing can get in front.
   FOR_EACH_SAMPLE(s) take(nearest, s, INFINITY, no_triangle, !inside);
-  if (list_head(tile_has_small) != 0) take_small_triangles();
+  if (list_head(tile_has_small) != 0) take_small_triangles(row);
   if (CUTOUT != 0) take_cutouts();
 #ifdef VIEWS
   return uvec2(floatBitsToUint(nearest.ids[0] == no_triangle ? nothing_seen : nearest.depths[0]), 0);
@@ -117,8 +118,13 @@ uvec2 finish_pixel(int row, bool inside) {
 }
 
 /// Returns the pixels covered and the fragments listed.
-uvec2 finish_tile() {
+uvec2 finish_tile(uint first_span) {
   bool empty = (list_head(0) | list_head(1) | list_head(2) | list_head(3) | list_head(tile_has_small)) == 0;
+#ifndef VIEWS
+  // On a GPU, some lanes could see the flag after another has changed it.
+  if (SOFTWARE != 0 && empty && ConstUints(P.fragments.occupied).at[first_span >> 6] == 0) return uvec2(0);
+  if (LANE == 0) P.fragments.occupied.at[first_span >> 6] = uint(!empty);
+#endif
   if (!empty) take_opaque_triangles();
   uvec2 totals = uvec2(0);
   int row = 0;
@@ -130,7 +136,7 @@ uvec2 finish_tile() {
 #ifdef VIEWS
     P.depths.at[(int(VIEW.slot) * P.window.size.y + pixel.y) * P.window.size.x + pixel.x] = empty ? nothing_seen : uintBitsToFloat(span.x);
 #else
-    if (inside) P.fragments.spans.at[span_index(pixel, P.window.size)] = packUint2x32(span);
+    P.fragments.spans.at[first_span + row * GROUP_SIZE + LANE] = packUint2x32(span);
 #endif
     totals += uvec2(span.y > 0, span.y);
   } while (++row < lane_rows);
@@ -148,7 +154,7 @@ void main() {
   uvec2 totals = uvec2(0);
   if (index < end) do {
     tile = block_order_tile(index, P.window.size) >> 3;
-    if (all(lessThan(tile, P.tile_counts))) totals += finish_tile();
+    if (all(lessThan(tile, P.tile_counts))) totals += finish_tile(index);
   } while ((index += tile_size * tile_size) < end);
 #ifndef VIEWS
   release_slots();

@@ -29,5 +29,5 @@ uint test_box(ClusterBox box, View view, float half_size) {
   uint view_ = group_index() / groups_ * views_at_once;                                   \
   uint first_ = group_index() % groups_ * GROUP_ITEMS, end_ = min(first_ + GROUP_ITEMS, clusters); \
   if (view_ < views) do {                                                                 \
-    if (first_ + gl_LocalInvocationIndex < end_) visit(first_ + gl_LocalInvocationIndex, view_); \
+    if (first_ + LANE < end_) visit(first_ + LANE, view_); \
   } while ((first_ += GROUP_SIZE) < end_);

@@ -52,7 +52,9 @@ vec3 brdf_integrals(float nv, float roughness) {
   vec2 f = position - vec2(corner);
   vec3 entries[4];
   [[unroll]] for (int i = 0; i < 4; ++i) {
-    ivec2 words = ivec2(unpackUint2x32(P.brdf_table.at[uint((corner.y + i / 2) * 32 + corner.x + i % 2)]));
+    uint64_t entry;
+    GATHER(uint64_t, entry, first, corner.y * 32 + corner.x, 30 * 32 + 30, ConstLongs(uint64_t(P.brdf_table) + 8 * uint64_t(first)).at[i / 2 * 32 + i % 2])
+    ivec2 words = ivec2(unpackUint2x32(entry));
     entries[i] = vec3(ivec3(words.x, words.x >> 16, words.y) & 65535);
   }
   return mix(mix(entries[0], entries[1], f.x), mix(entries[2], entries[3], f.x), f.y) * (1.0 / 65535.0);

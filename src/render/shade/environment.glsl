@@ -1,18 +1,26 @@
 // Reads the prefiltered environment. The kernel's parameters must have `environment`.
 #include "render/world/packing.h"
 
-vec3 load_rgb9e5(uint index) { return unpack_rgb9e5(int(P.environment.texels.at[index])); }
+CONST_POINTER(TexelPairs, ivec2, 4)
+
+/// Between a texel and the next.
+vec3 mix_texels(uint index, float share) {
+  ivec2 pair;
+  GATHER(ivec2, pair, i, index, P.environment.last_pair, TexelPairs(uint64_t(P.environment.texels) + 4 * uint64_t(i)).at[0])
+  return mix(unpack_rgb9e5(pair.x), unpack_rgb9e5(pair.y), share);
+}
 
 /// `point` is to_octahedron() of a direction.
 vec3 sample_environment_map(uint index, vec2 point) {
-  uvec2 map = unpackUint2x32(P.environment.maps[index]);
+  uint64_t entry;
+  GATHER(uint64_t, entry, i, index, sheen_map, P.environment.maps[i])
+  uvec2 map = unpackUint2x32(entry);
   float side = float(int(map.y));
   vec2 position = clamp(point * 0.5 + 0.5, 0.0, 1.0) * side + 0.5;
   ivec2 corner = clamp(floor_to_int(position), 0, int(map.y));
   vec2 f = position - vec2(corner);
   uint top = map.x + uint(corner.y) * (map.y + 2) + uint(corner.x), bottom = top + map.y + 2;
-  vec3 upper = mix(load_rgb9e5(top), load_rgb9e5(top + 1), f.x);
-  return mix(upper, mix(load_rgb9e5(bottom), load_rgb9e5(bottom + 1), f.x), f.y) * P.environment.scale;
+  return mix(mix_texels(top, f.x), mix_texels(bottom, f.x), f.y) * P.environment.scale;
 }
 
 /// The environment around a direction, blurred by a GGX lobe.

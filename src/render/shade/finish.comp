@@ -15,4 +15,5 @@ void main() {
     if (light != vec4(0)) value = finish(light, FORMAT == format_rgba8);
     store_pixel(with_format(P.target, FORMAT), pixel, value);
   }
+  count_broken_pixels();
 }

@@ -36,11 +36,18 @@ vec3 tone_map(vec3 c) {
   return clamp(c, 0.0, 1.0);
 }
 
+uint broken_pixels = 0;
+
+/// Once, when an invocation has finished all its pixels.
+void count_broken_pixels() {
+  if (broken_pixels > 0) atomicAdd(P.finish.nan_pixels.at[0], broken_pixels);
+}
+
 /// Straight alpha, over the background; for eyes, tone-mapped and sRGB-encoded. The surface is tone-mapped before it
 /// meets the background, so the background stays exact and even a bright silhouette is smooth.
 vec4 finish(vec4 light, bool for_eyes) {
   bool broken = any(isnan(light)) || any(isinf(light));
-  if (broken) atomicAdd(P.finish.nan_pixels.at[0], 1);
+  broken_pixels += uint(broken);
   // A glow over nothing has light but no coverage.
   float alpha = light.a > 0.0 ? min(light.a, 1.0) : saturate(max3(light.rgb) * P.finish.exposure);
   vec3 color = light.rgb * (P.finish.exposure / max(alpha, 1e-20));

@@ -19,11 +19,14 @@ vec4 composite(ivec2 pixel, uvec2 span, bool with_layers, out float clearness) {
   float hidden = 0.0;
   uint i = span.x;
   if (span.y > 0) do {
-    uint place = P.fragments.places.at[i];
+    uint place;
+    uint64_t red_green, blue_alpha;
+    GATHER(uint, place, j, i, P.fragments.capacity - 1, P.fragments.places.at[j])
+    GATHER(uint64_t, red_green, j, i, P.fragments.capacity - 1, LongPairs(P.values).at[j][0])
+    GATHER(uint64_t, blue_alpha, j, i, P.fragments.capacity - 1, LongPairs(P.values).at[j][1])
     bool layer = (place & place_layer) != 0;
     uint samples = layer && !with_layers ? 0 : samples_of(place);
-    vec4 value = vec4(0);
-    if (samples != 0) value = vec4(unpack_floats(P.values.at[2 * i]), unpack_floats(P.values.at[2 * i + 1]));
+    vec4 value = samples != 0 ? vec4(unpack_floats(red_green), unpack_floats(blue_alpha)) : vec4(0);
     float weight = 0.0;
     FOR_EACH_SAMPLE(s) {
       weight += covers(samples, s) ? transmittance[s] : 0.0;
@@ -66,14 +69,23 @@ void main() {
 #if FINISH
   nothing = finish(nothing, FORMAT == format_rgba8);
 #endif
-  FOR_EACH_ITEM(index, block_order_count(P.window.size)) {
-    ivec2 pixel = block_order_tile(first_, P.window.size) + (ivec2(index, index >> 3) & 7);
-    if (all(lessThan(pixel, P.window.size))) {
-      uvec2 span = unpackUint2x32(P.fragments.spans.at[span_index(pixel, P.window.size)]);
+  FOR_EACH_TILE(first, P.window.size) {
+    ivec2 corner = block_order_tile(first, P.window.size);
+    bool occupied = ConstUints(P.fragments.occupied).at[first >> 6] != 0;
+    uint row = 0;
+    if (all(lessThan(corner, P.window.size))) do {
+      ivec2 pixel = corner + (ivec2(row + LANE, (row + LANE) >> 3) & 7);
+      bool inside = all(lessThan(pixel, P.window.size));
       vec4 value = nothing;
-      bool shaded = GROUND != 0 && P.darkness.at[index] > 0.0;
-      if (span.y > 0 || shaded || SKY != 0 || OVER_SOURCE != 0) value = resolve(pixel, span);
-      store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
-    }
+      if (occupied || GROUND != 0 || SKY != 0 || OVER_SOURCE != 0) {
+        uint64_t packed_span;
+        GATHER_RUN(uint64_t, packed_span, i, first + row, P.fragments.spans.at[i])
+        uvec2 span = unpackUint2x32(packed_span);
+        bool shaded = GROUND != 0 && inside && P.darkness.at[first + row + LANE] > 0.0;
+        if (inside && (span.y > 0 || shaded || SKY != 0 || OVER_SOURCE != 0)) value = resolve(pixel, span);
+      }
+      if (inside) store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
+    } while ((row += GROUP_SIZE) < tile_size * tile_size);
   }
+  count_broken_pixels();
 }

@@ -15,9 +15,12 @@ void store_value(uint fragment, vec4 value) {
   P.values.at[2 * fragment + 1] = pack_floats(value.zw);
 }
 
-void shade(uint fragment) {
-  uint place = P.fragments.places.at[fragment];
-  uint id = id_of(P.fragments.keys.at[fragment]);
+void shade(uint first, uint fragment) {
+  uint place;
+  uint64_t key;
+  GATHER_RUN(uint, place, i, first, P.fragments.places.at[i])
+  GATHER_RUN(uint64_t, key, i, first, P.fragments.keys.at[i])
+  uint id = id_of(key);
 #if TRANSMISSION
   bool transmissive = false;
   if ((place & place_layer) != 0) {
@@ -41,7 +44,7 @@ void main() {
 #ifdef LIGHTING
   start();
 #endif
-  FOR_EACH_ITEM(fragment, P.fragments.count) shade(fragment);
+  FOR_EACH_ITEM(fragment, P.fragments.count) shade(first_, fragment);
 #if SHADOWS
   count_lookups();
 #endif

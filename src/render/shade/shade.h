@@ -12,7 +12,7 @@ struct Environment {
   ConstUints texels;
   uint64_t maps[10];  ///< First texel, and above it the side.
   float scale;
-  uint padding;
+  uint last_pair;  ///< The last texel but one.
 };
 
 struct Light {

@@ -1,9 +1,12 @@
 // A fragment's geometry and textured material inputs. Whatever a kernel does not use, the compiler removes.
 // UV_SETS is how many sets the materials use; EXTENDED_TEXTURES has a bit for each slot beyond the core that they do.
+// SCATTERED is set if lanes seldom show the same instance, so that the software device had better not take one at a time.
 #include "render/shade/lightmap.glsl"
 #include "render/world/packing.h"
 #include "render/world/texture.glsl"
 #include "render/world/triangle.glsl"
+
+const bool one_at_a_time = SOFTWARE != 0 && SCATTERED == 0;
 
 struct Surface {
   vec3 position;
@@ -68,7 +71,7 @@ vec2 motion_of(uint instance_index, Geometry geometry, Triangle t, vec3 weights,
   Instance before = P.world.previous_instances.at[instance_index];
   mat3 local;
   uint normal;
-  [[unroll]] for (int i = 0; i < 3; ++i) local[i] = load_position(geometry.previous_vertices, t.vertices[i], normal);
+  [[unroll]] for (int i = 0; i < 3; ++i) local[i] = load_position(geometry.previous_vertices, geometry.vertex_count, t.vertices[i], normal, one_at_a_time);
   vec3 origin = relative_origin(before, P.camera.previous_eye, P.camera.previous_eye_low);
   vec4 then = project(P.camera.previous_to_clip, place(before.basis, origin, local * weights));
   vec4 now = project(P.camera.to_clip, from_eye);
@@ -83,10 +86,15 @@ vec3 face_normal(Triangle t, mat3 to_world, bool is_triangle) {
 }
 
 void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
+#if SCATTERED
+  Instance instance = gather_instance(instance_index);
+  Geometry geometry = gather_geometry(instance.geometry);
+#else
   Instance instance = P.world.instances.at[instance_index];
   Geometry geometry = P.world.geometries.at[instance.geometry];
+#endif
   uint index = index_in(instance, id);
-  Triangle t = load_triangle(instance, geometry, index);
+  Triangle t = load_triangle(instance, geometry, index, one_at_a_time);
   ScreenPlane plane = screen_plane(t.clip);
   Weights w = weights_at(plane, point);
   bool mirrored = (instance.flags & instance_mirrored) != 0;
@@ -116,15 +124,16 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   s.geometric_normal = face_normal(t, to_world, is_triangle);
   s.tangent = vec4(0);
   if (!is_null(geometry.tangents)) {
-    vec4 first = unpack_tangent(geometry.tangents.at[t.vertices.x]);
-    mat3 tangents = mat3(first.xyz, unpack_tangent(geometry.tangents.at[t.vertices.y]).xyz,
-                         unpack_tangent(geometry.tangents.at[t.vertices.z]).xyz);
+    uvec3 bits;
+    [[unroll]] for (int c = 0; c < 3; ++c) GATHER_IF(one_at_a_time, uint, bits[c], i, t.vertices[c], geometry.vertex_count - 1, geometry.tangents.at[i])
+    vec4 first = unpack_tangent(bits.x);
+    mat3 tangents = mat3(first.xyz, unpack_tangent(bits.y).xyz, unpack_tangent(bits.z).xyz);
     s.tangent = vec4(safe_normalize(instance.basis * (tangents * w.at)), mirrored ? -first.w : first.w);
   }
 
-  [[unroll]] for (uint set = 0; set < UV_SETS; ++set) surface_uvs[set] = interpolate_uv(geometry, t.vertices, set, w);
+  [[unroll]] for (uint set = 0; set < UV_SETS; ++set) surface_uvs[set] = interpolate_uv(geometry, t.vertices, set, w, one_at_a_time);
   s.uv = surface_uvs[0][0];
-  s.uv1 = interpolate_uv(geometry, t.vertices, 1, w)[0];
+  s.uv1 = interpolate_uv(geometry, t.vertices, 1, w, one_at_a_time)[0];
   s.color = interpolate_color(geometry, t.vertices, w.at);
 #if BAKED
   surface_baked = baked_at(instance_index, index, s.front_facing, w.at, s.front_facing ? s.normal : -s.normal);
@@ -167,7 +176,7 @@ uint sample_textures(Material m, out Texels texels, inout float first_level) {
       Tap tap = next_tap(footprint);
       FOR_EACH_SLOT(slot) {
         if ((slots >> slot & 1) != 0) {
-          ivec4 four = load_texels(P.world.texture_groups.at[group].texels[slot], tap);
+          ivec4 four = load_texels(group, slot, tap, true);
           texels.at[slot] += (color_slots >> slot & 1) != 0 ? filter_color(four, tap) : filter_data(four, tap);
         }
       }
@@ -214,10 +223,18 @@ void apply_factors(inout Surface s, Material m, Texels t, bool has_glossiness) {
 }
 
 void apply_material(inout Surface s, uint index) {
-  Material m = P.world.materials.at[index];
+  Material m;
   Texels texels;
+  uint present = 0;
   s.mip_level = -1.0;
-  uint present = sample_textures(m, texels, s.mip_level);
+#if SCATTERED
+  GATHER(Material, m, i, index, P.world.material_count - 1, P.world.materials.at[i])
+  [[unroll]] for (uint slot = 0; slot < slot_count; ++slot) texels.at[slot] = vec4(1);
+  if (m.group_count > 0) WITH_UNIFORM(textured, index, present = sample_textures(P.world.materials.at[textured], texels, s.mip_level))
+#else
+  m = P.world.materials.at[index];
+  present = sample_textures(m, texels, s.mip_level);
+#endif
   apply_factors(s, m, texels, (present >> slot_glossiness & 1) != 0);
   s.base_color.a = (m.flags & material_blended) != 0 ? saturate(s.base_color.a) : 1.0;
   s.lit = s.lit && (m.flags & material_unlit) == 0;
@@ -240,9 +257,14 @@ void apply_material(inout Surface s, uint index) {
 /// The geometry of a triangle at a point `within` a pixel of the picture. Finish with add_material().
 Surface surface_at(uint id, ivec2 pixel, vec2 within) {
   Surface s;
-  uint instance = instance_of(id);
+  uint instance;
+  GATHER(uint, instance, i, id / cluster_triangles, P.world.cluster_count - 1, P.world.cluster_instances.at[i])
   vec2 point = vec2(pixel) - P.camera.half_size + within;
+#if SCATTERED
+  interpolate(s, instance, id, point);
+#else
   WITH_UNIFORM(uniform_instance, instance, interpolate(s, uniform_instance, id, point))
+#endif
   s.pixel = pixel;
   s.position = P.camera.eye + s.from_eye;
   s.depth = dot(s.from_eye, P.camera.forward);
@@ -252,5 +274,9 @@ Surface surface_at(uint id, ivec2 pixel, vec2 within) {
 
 void add_material(inout Surface s) {
   uint material = s.material;
+#if SCATTERED
+  apply_material(s, material);
+#else
   WITH_UNIFORM(uniform_material, material, apply_material(s, uniform_material))
+#endif
 }

@@ -23,7 +23,9 @@ glsl::Environment Surroundings::environment(const Look& look) {
     loaded_texels_ = commands_.upload(source.texels);
     loaded_ = source.texels;
   }
-  glsl::Environment environment{.texels = loaded_texels_.address, .scale = source.scale};
+  glsl::Environment environment{.texels = loaded_texels_.address,
+                                .scale = source.scale,
+                                .last_pair = static_cast<std::uint32_t>(source.texels.size() / 4 - 2)};
   for (int i = 0; i < scene::environment_map_count; ++i) {
     const scene::EnvironmentMap map = scene::environment_map(source.size, i);
     environment.maps[i] = map_at(map.offset, map.side);
@@ -42,6 +44,7 @@ void Surroundings::paint(const glsl::Image& panorama) {
   }
   commands_.reserve(painted_texels_, std::size_t{4} * texels);
   environment.texels = painted_texels_.address;
+  environment.last_pair = texels - 2;
   commands_.barrier();
   kernels_.run({"shade/paint.comp"}, glsl::PaintParameters{environment, panorama, texels}, texels);
   commands_.barrier();

@@ -177,7 +177,7 @@ void count_lookups() {
 #if SOFTWARE
   uvec2 counts = subgroupAdd(lookup_counts);
 #else
-  if (gl_LocalInvocationIndex < 2) group_lookups[gl_LocalInvocationIndex] = 0;
+  if (LANE < 2) group_lookups[LANE] = 0;
   barrier();
   [[unroll]] for (int i = 0; i < 2; ++i) if (lookup_counts[i] > 0) atomicAdd(group_lookups[i], lookup_counts[i]);
   barrier();
@@ -185,6 +185,6 @@ void count_lookups() {
 #endif
   uint stripe = group_index() % lookup_stripes * lookup_stride;
   [[unroll]] for (int i = 0; i < 2; ++i) {
-    if (gl_LocalInvocationIndex == 0 && counts[i] > 0) atomicAdd(MAPS.lookups.at[stripe + i], uint64_t(counts[i]));
+    if (LANE == 0 && counts[i] > 0) atomicAdd(MAPS.lookups.at[stripe + i], uint64_t(counts[i]));
   }
 }

@@ -69,7 +69,7 @@ ClusterBox survey(uint cluster) {
     box = measure(geometry, own, has_holes);
   } else {
     absorb(uint64_t(geometry.vertices));
-    [[unroll]] for (int i = 0; i < 6; ++i) box[i / 3][i % 3] = geometry.cluster_bounds.at[own * 6 + i];
+    box = mat2x3(geometry.cluster_bounds.at[own].centre, geometry.cluster_bounds.at[own].extent);
   }
   mat3 sizes = mat3(abs(instance.basis[0]), abs(instance.basis[1]), abs(instance.basis[2]));
   return ClusterBox(hash | 1, instance.origin, instance.origin_low, instance.basis * box[0], sizes * (box[1] + 1e-6 * abs(box[0])));

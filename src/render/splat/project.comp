@@ -50,7 +50,7 @@ uint project_splat(uint splat, Cloud cloud) {
   Geometry geometry = P.world.geometries.at[instance.geometry];
   uint vertex = splat - cloud.first, unused;
   vec3 origin = relative_origin(instance, P.camera.eye, P.camera.eye_low);
-  vec3 from_eye = place(instance.basis, origin, load_position(geometry.vertices, vertex, unused));
+  vec3 from_eye = place(instance.basis, origin, load_position(geometry.vertices, geometry.vertex_count, vertex, unused, true));
   vec4 clip = project(P.camera.to_clip, from_eye);
 
   SplatFootprint f;
@@ -80,7 +80,7 @@ shared uint group_seen;
 shared uint group_entries;
 
 void main() {
-  if (gl_LocalInvocationIndex == 0) group_seen = group_entries = 0;
+  if (LANE == 0) group_seen = group_entries = 0;
   barrier();
   FOR_EACH_ITEM(splat, P.count) {
     uint cloud = cloud_of(P.lists, splat), key;
@@ -90,7 +90,7 @@ void main() {
   atomicAdd(group_seen, seen);
   atomicAdd(group_entries, entries);
   barrier();
-  if (gl_LocalInvocationIndex == 0 && group_seen > 0) {
+  if (LANE == 0 && group_seen > 0) {
     atomicAdd(P.lists.counters.at[splats_in_view], uint64_t(group_seen));
     atomicAdd(P.lists.counters.at[splat_entries], uint64_t(group_entries));
   }

@@ -15,7 +15,7 @@ uint take_place(uint digit) {
   {                                                           \
     uint same = uint(subgroupBroadcast(digit, other) == digit); \
     all += same;                                              \
-    before += other < gl_LocalInvocationIndex ? same : 0;     \
+    before += other < LANE ? same : 0;     \
   }
   MEET(0) MEET(1) MEET(2) MEET(3) MEET(4) MEET(5) MEET(6) MEET(7)
   uint first = next_place[digit & (radix - 1)];
@@ -28,7 +28,7 @@ void start_places() {}
 shared uint lanes_with[radix][2];
 
 uint take_place(uint digit) {
-  uint lane = gl_LocalInvocationIndex;
+  uint lane = LANE;
   if (digit < radix) atomicOr(lanes_with[digit][lane >> 5], 1u << (lane & 31));
   barrier();
   uvec2 same = uvec2(lanes_with[digit & (radix - 1)][0], lanes_with[digit & (radix - 1)][1]);
@@ -44,7 +44,7 @@ uint take_place(uint digit) {
 }
 
 void start_places() {
-  for (uint digit = gl_LocalInvocationIndex; digit < radix; digit += GROUP_SIZE) lanes_with[digit][0] = lanes_with[digit][1] = 0;
+  for (uint digit = LANE; digit < radix; digit += GROUP_SIZE) lanes_with[digit][0] = lanes_with[digit][1] = 0;
 }
 #else
 uint take_place(uint digit) { return digit < radix ? atomicAdd(next_place[digit], 1) : 0; }
@@ -55,7 +55,7 @@ void start_places() {}
 uint64_t item_at(uint i) { return i < P.count ? P.source.at[i] : packUint2x32(uvec2(0, dropped_key)); }
 
 void main() {
-  uint chunk = group_index(), lane = gl_LocalInvocationIndex;
+  uint chunk = group_index(), lane = LANE;
   if (chunk >= P.chunks) return;
   for (uint digit = lane; digit < radix; digit += GROUP_SIZE) next_place[digit] = WRITE != 0 ? P.places.at[digit * P.chunks + chunk] : 0;
   start_places();

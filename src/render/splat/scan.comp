@@ -11,7 +11,7 @@ shared uint run_sums[GROUP_SIZE];
 shared uint earlier_sums[GROUP_SIZE];
 
 void main() {
-  uint chunk = group_index(), lane = gl_LocalInvocationIndex;
+  uint chunk = group_index(), lane = LANE;
   if (chunk * CHUNK >= P.count) return;
   uint first = chunk * CHUNK + lane * run_length;
   uint sum = 0, earlier = 0;

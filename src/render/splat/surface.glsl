@@ -41,7 +41,7 @@ Surface splat_surface(uint splat, SplatFootprint f, ivec2 pixel) {
   centre.vertices = uvec3(s.triangle);
   uint unused;
   vec3 origin = relative_origin(instance, P.camera.eye, P.camera.eye_low);
-  vec3 from_eye = place(instance.basis, origin, load_position(geometry.vertices, s.triangle, unused));
+  vec3 from_eye = place(instance.basis, origin, load_position(geometry.vertices, geometry.vertex_count, s.triangle, unused, false));
   s.motion = motion_of(cloud.instance, geometry, centre, vec3(1, 0, 0), from_eye);
 #if MATERIAL
   [[unroll]] for (uint set = 0; set < UV_SETS; ++set) surface_uvs[set] = mat3x2(0);

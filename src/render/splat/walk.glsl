@@ -69,7 +69,7 @@ uint start_of(uint bin) {
 #if SOFTWARE
 void walk(uint first, uint end, uint tile_bit) {
   do {
-    uint own = first + gl_LocalInvocationIndex;
+    uint own = first + LANE;
     uint hits = subgroupBallot(all(bvec2(own < end, (entry_at(min(own, end - 1)).y & tile_bit) != 0))).x;
     if (hits != 0) {
       do {
@@ -91,7 +91,7 @@ shared uint batch_hits[batch_size / 32];
 shared bool batch_wanted;
 
 void walk(uint first, uint end, uint tile_bit) {
-  uint lane = gl_LocalInvocationIndex;
+  uint lane = LANE;
   for (; first < end; first += batch_size) {
     barrier();
     if (lane < batch_size / 32) batch_hits[lane] = 0;
@@ -121,7 +121,7 @@ void walk(uint first, uint end, uint tile_bit) {
 
 /// Returns how many of this invocation's pixels show anything.
 uint draw_tile(ivec2 corner) {
-  first_pixel = P.window.origin + corner + (ivec2(gl_LocalInvocationIndex, gl_LocalInvocationIndex >> 3) & 7);
+  first_pixel = P.window.origin + corner + (ivec2(LANE, LANE >> 3) & 7);
   FOR_EACH_PIXEL(p) {
     open_pixel(p, min(own_pixel(p), P.window.origin + P.window.size - 1));
     clearness[p] = in_window(own_pixel(p)) ? clearness[p] : 0.0;
@@ -144,7 +144,7 @@ void main() {
   if (first >= block_order_count(P.window.size)) return;
   start();
   splat_pass = SplatPasses(P.splats).at[0];
-  if (gl_LocalInvocationIndex == 0) group_shown = 0;
+  if (LANE == 0) group_shown = 0;
   barrier();
   do {
     ivec2 corner = block_order_tile(first, P.window.size);
@@ -154,5 +154,5 @@ void main() {
   count_lookups();
   atomicAdd(group_shown, shown);
   barrier();
-  if (gl_LocalInvocationIndex == 0 && group_shown > 0) atomicAdd(splat_pass.lists.counters.at[splat_pixels], uint64_t(group_shown));
+  if (LANE == 0 && group_shown > 0) atomicAdd(splat_pass.lists.counters.at[splat_pixels], uint64_t(group_shown));
 }

@@ -18,8 +18,8 @@ Weights weights_of(Meeting meeting) { return Weights(vec3(1.0 - meeting.weights.
 
 Tap ray_tap(uint group, Geometry geometry, uvec3 vertices, Meeting meeting, int detail) {
   TextureGroup g = P.world.texture_groups.at[group];
-  vec2 uv = mat2(g.u_axis, g.v_axis) * interpolate_uv(geometry, vertices, g.uv_set, weights_of(meeting))[0] + g.offset;
-  return bilinear_tap(group, max(int(g.last_level) - detail, 0), uv, (g.flags & texture_mag_nearest) != 0, 1.0);
+  vec2 uv = mat2(g.u_axis, g.v_axis) * interpolate_uv(geometry, vertices, g.uv_set, weights_of(meeting), false)[0] + g.offset;
+  return bilinear_tap(group, max(int(g.last_level) - detail, 0), uv, (g.flags & texture_mag_nearest) != 0, 1.0, false);
 }
 
 /// Rays pass through glass, the holes of a mask, and whatever is blended at less than half.
@@ -29,11 +29,11 @@ bool stops_rays(Meeting meeting) {
   if ((instance.flags & instance_opaque) == 0) {
     Geometry geometry = P.world.geometries.at[instance.geometry];
     Material material = P.world.materials.at[instance.material];
-    uvec3 vertices = load_indices(geometry, index_in(instance, meeting.id));
+    uvec3 vertices = load_indices(geometry, index_in(instance, meeting.id), false);
     float alpha = material.base_color.a * interpolate_color(geometry, vertices, weights_of(meeting).at).a;
     if (material.alpha_group != no_group) {
       Tap tap = ray_tap(material.alpha_group, geometry, vertices, meeting, ray_alpha_detail);
-      alpha *= filter_data(load_texels(P.world.texture_groups.at[material.alpha_group].texels[slot_alpha], tap), tap).a;
+      alpha *= filter_data(load_texels(material.alpha_group, slot_alpha, tap, false), tap).a;
     }
     float cutoff = (material.flags & material_blended) != 0 ? 0.5 : material.alpha_cutoff;
     stops = material.transmission <= 0.5 && alpha + 1e-6 >= cutoff;
@@ -50,7 +50,7 @@ mat2x3 ray_colors(Material material, Geometry geometry, uvec3 vertices, Meeting 
     [[unroll]] for (int i = 0; i < 2; ++i) {
       uint slot = i == 0 ? slot_base_color : slot_emissive;
       if ((P.world.texture_groups.at[group].slots >> slot & 1) != 0) {
-        colors[i] *= filter_color(load_texels(P.world.texture_groups.at[group].texels[slot], tap), tap).rgb;
+        colors[i] *= filter_color(load_texels(group, slot, tap, false), tap).rgb;
       }
     }
   } while (++group < material.first_group + material.group_count);

@@ -22,10 +22,10 @@ RayHit trace_ray(vec3 origin, vec3 direction, float reach) {
   if (meeting.id != no_meeting) {
     Instance instance = P.world.instances.at[instance_of(meeting.id)];
     Geometry geometry = P.world.geometries.at[instance.geometry];
-    uvec3 vertices = load_indices(geometry, index_in(instance, meeting.id));
+    uvec3 vertices = load_indices(geometry, index_in(instance, meeting.id), false);
     mat3 corners;
     uint unused;
-    [[unroll]] for (int i = 0; i < 3; ++i) corners[i] = load_position(geometry.vertices, vertices[i], unused);
+    [[unroll]] for (int i = 0; i < 3; ++i) corners[i] = load_position(geometry.vertices, geometry.vertex_count, vertices[i], unused, false);
     vec3 normal = cross(safe_normalize(corners[1] - corners[0]), safe_normalize(corners[2] - corners[0]));
     normal = safe_normalize(normal_matrix(instance.basis) * normal);
     bool from_behind = dot(normal, direction) > 0.0;

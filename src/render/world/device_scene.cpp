@@ -116,6 +116,9 @@ void DeviceScene::write_tables(const scene::Scene& scene) {
             .materials = material_buffer_.address,
             .texture_groups = texture_buffer_.address,
             .cluster_count = static_cast<std::uint32_t>(cluster_instances_.size()),
+            .instance_count = static_cast<std::uint32_t>(instances_.size()),
+            .geometry_count = static_cast<std::uint32_t>(geometries_.size()),
+            .material_count = static_cast<std::uint32_t>(materials_.size()),
             .lightmap = lightmap_.write(commands, scene)};
 }
 

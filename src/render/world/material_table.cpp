@@ -35,6 +35,8 @@ glsl::TextureGroup group_for(const scene::Texture& use, const PackedTextures::En
   for (std::uint32_t level = 0; level < group.last_level; ++level) {
     group.level_offsets[level + 1] = group.level_offsets[level] + level_texels(image.width, image.height, level);
   }
+  group.last_texel =
+      group.level_offsets[group.last_level] + level_texels(image.width, image.height, group.last_level) - 1;
   return group;
 }
 
@@ -142,18 +144,21 @@ std::uint32_t instance_flags(const scene::Scene& scene, const scene::Primitive& 
 Features features_of(const scene::Scene& scene) {
   Features features{.baked = scene::baked_light(scene) != nullptr};
   std::vector<bool> material_seen(scene.materials.size());
+  std::size_t instances = 0;
   for (const int index : scene.order) {
     const scene::Node& node = scene.nodes[index];
     features.lights |= node.light >= 0;
     if (node.mesh < 0) continue;
     for (const scene::Primitive& primitive : scene.meshes[node.mesh].primitives) {
       if (primitive.geometry->topology == scene::Topology::splats) continue;
+      instances += node.instances ? node.instances->size() : 1;
       features.expanded |= primitive.geometry->topology != scene::Topology::triangles;
       features.instance_flags |= instance_flags(scene, primitive);
       if (!material_seen[primitive.material]) add_features(features, scene, primitive.material);
       material_seen[primitive.material] = true;
     }
   }
+  features.scattered = instances > 20000;
   return features;
 }
 

@@ -21,6 +21,7 @@ struct Features {
   bool lights = false;
   bool baked = false;
   bool expanded = false;             ///< Points or lines.
+  bool scattered = false;            ///< So many instances that neighbouring pixels seldom show the same one.
   std::uint32_t instance_flags = 0;  ///< Those that any instance has.
 };
 

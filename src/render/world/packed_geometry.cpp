@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "base/parallel.hpp"
+#include "render/world/cluster_bounds.hpp"
 #include "render/world/packing.h"
 #include "scene/splats.hpp"
 
@@ -46,7 +47,7 @@ void lay_out(Entry& entry, std::size_t& end) {
               .topology = static_cast<std::uint32_t>(source.topology),
               .has_normals = !source.normals.empty()};
   geometry.previous_vertices = geometry.vertices;
-  geometry.cluster_bounds = take(std::size_t{24} * cluster_count(geometry), triangles);
+  geometry.cluster_bounds = take(sizeof(glsl::ClusterBounds) * cluster_count(geometry), triangles);
   entry.splat_harmonics = take(harmonics_of(source).size());
   entry.influences = take(sizeof(scene::Influence) * source.influences.size());
   for (const scene::MorphTarget& target : source.morph_targets) {
@@ -134,16 +135,10 @@ class Writer {
 
   void write_bounds(std::size_t begin, std::size_t end) const {
     constexpr std::size_t corners = std::size_t{3} * glsl::cluster_triangles;
-    glm::vec3* bounds = array<glm::vec3>(entry_.geometry.cluster_bounds);
     for (std::size_t cluster = begin; cluster < end; ++cluster) {
       const std::span rest = std::span(source_.indices).subspan(cluster * corners);
-      glm::vec3 low = source_.positions[rest[0]], high = low;
-      for (const std::uint32_t vertex : rest.first(std::min(corners, rest.size()))) {
-        low = glm::min(low, source_.positions[vertex]);
-        high = glm::max(high, source_.positions[vertex]);
-      }
-      bounds[2 * cluster] = ((low - entry_.centre) + (high - entry_.centre)) / 2.0F;
-      bounds[2 * cluster + 1] = (high - low) / 2.0F;
+      array<glsl::ClusterBounds>(entry_.geometry.cluster_bounds)[cluster] =
+          bounds_of_cluster(source_.positions, rest.first(std::min(corners, rest.size())), entry_.centre);
     }
   }
 

@@ -26,7 +26,7 @@ struct Footprint {
   bool more;
 };
 
-/// `uv` is as interpolate_uv() gives it.
+/// `uv` is as interpolate_uv() gives it. All lanes must have the same group.
 Footprint footprint_of(uint group, mat3x2 uv) {
   TextureGroup g = P.world.texture_groups.at[group];
   Footprint f;
@@ -62,9 +62,11 @@ struct Tap {
   float weight;
 };
 
-Tap bilinear_tap(uint group, int level, vec2 uv, bool nearest, float weight) {
+/// `alike` is whether all lanes have the same group.
+Tap bilinear_tap(uint group, int level, vec2 uv, bool nearest, float weight, bool alike) {
   TextureGroup g = P.world.texture_groups.at[group];
-  int first_texel = int(P.world.texture_groups.at[group].level_offsets[level]);
+  uint first_texel;
+  GATHER_IF(alike, uint, first_texel, i, level, g.last_level, P.world.texture_groups.at[group].level_offsets[i])
   ivec2 size = max(g.size >> level, 1), last = size - 1;
   bvec2 repeats = equal(g.wrap, uvec2(wrap_repeat));
   vec2 unrepeated = mix(uv, 1.0 - abs(2.0 * fract(0.5 * uv) - 1.0), equal(g.wrap, uvec2(wrap_mirror)));
@@ -75,7 +77,7 @@ Tap bilinear_tap(uint group, int level, vec2 uv, bool nearest, float weight) {
   low = mix(low, mix(ivec2(0), last, repeats), lessThan(low, ivec2(0)));
   high = mix(high, mix(last, ivec2(0), repeats), greaterThan(high, last));
 
-  ivec2 columns = ivec2(column_offset(low.x), column_offset(high.x)) + first_texel;
+  ivec2 columns = ivec2(column_offset(low.x), column_offset(high.x)) + int(first_texel);
   ivec2 rows = ivec2(row_offset(low.y, size.x), row_offset(high.y, size.x));
   vec2 across = vec2(1.0 - f.x, f.x), down = vec2(1.0 - f.y, f.y) * weight;
   return Tap(columns.xyxy + rows.xxyy, across.xyxy * down.xxyy, f, vec2(size), weight);
@@ -83,7 +85,7 @@ Tap bilinear_tap(uint group, int level, vec2 uv, bool nearest, float weight) {
 
 Tap next_tap(inout Footprint f) {
   vec2 uv = f.uv[0] + f.span * ((f.probe - 0.5 * (f.probes - 1.0)) / max(f.probes - 1.0, 1.0));
-  Tap tap = bilinear_tap(f.group, f.level, uv, f.nearest, f.share / f.probes);
+  Tap tap = bilinear_tap(f.group, f.level, uv, f.nearest, f.share / f.probes, true);
   f.probe += 1.0;
   bool level_done = f.probe >= f.probes;
   f.more = !level_done || f.coarse_share > 0.0;
@@ -95,9 +97,13 @@ Tap next_tap(inout Footprint f) {
   return tap;
 }
 
-ivec4 load_texels(uint64_t address, Tap tap) {
-  ConstUints texels = ConstUints(address);
-  return ivec4(texels.at[tap.texels.x], texels.at[tap.texels.y], texels.at[tap.texels.z], texels.at[tap.texels.w]);
+ivec4 load_texels(uint group, uint slot, Tap tap, bool alike) {
+  ConstUints texels = ConstUints(P.world.texture_groups.at[group].texels[slot]);
+  uvec4 four;
+  [[unroll]] for (int corner = 0; corner < 4; ++corner) {
+    GATHER_IF(alike, uint, four[corner], i, tap.texels[corner], P.world.texture_groups.at[group].last_texel, texels.at[i])
+  }
+  return ivec4(four);
 }
 
 vec4 filter_data(ivec4 texels, Tap tap) {

@@ -1,5 +1,6 @@
 // From a triangle's id to its corners, and from a point on the screen to its place among them.
 // The kernel's parameters must have `world` and `camera`. EXPANDED is set if the scene has points or lines.
+// `alike` is a constant: whether all lanes have the same geometry, and each a triangle of its own.
 
 #ifndef VIEW
 #define VIEW P.camera
@@ -7,6 +8,8 @@
 
 const float line_width = 1.0;
 const float point_size = 2.0;
+
+CONST_POINTER(IndexTriples, uvec3, 4)
 
 struct Triangle {
   uvec3 vertices;
@@ -32,10 +35,12 @@ vec4 project(mat4 m, vec3 v) {
   return clip;
 }
 
-vec3 load_position(ConstLongs vertices, uint vertex, out uint normal) {
-  uvec2 rest = unpackUint2x32(vertices.at[2 * vertex + 1]);
-  normal = rest.y;
-  return vec3(unpack_floats(vertices.at[2 * vertex]), uintBitsToFloat(rest.x));
+vec3 load_position(ConstLongs vertices, uint count, uint vertex, out uint normal, bool alike) {
+  uint64_t xy, rest;
+  GATHER_IF(alike, uint64_t, xy, i, vertex, count - 1, LongPairs(vertices).at[i][0])
+  GATHER_IF(alike, uint64_t, rest, i, vertex, count - 1, LongPairs(vertices).at[i][1])
+  normal = unpackUint2x32(rest).y;
+  return vec3(unpack_floats(xy), unpack_floats(rest).x);
 }
 
 #if EXPANDED
@@ -55,23 +60,27 @@ void expand(inout Triangle t, Instance instance, Geometry geometry, uint index) 
 }
 #endif
 
-uvec3 load_indices(Geometry geometry, uint index) {
-  uvec3 places = 3 * index + uvec3(0, 1, 2);
+uvec3 load_indices(Geometry geometry, uint index, bool alike) {
 #if EXPANDED
+  uvec3 places = 3 * index + uvec3(0, 1, 2);
   if (geometry.topology != topology_triangles) {
     places = geometry.topology == topology_lines ? uvec3(index, index ^ 1, index ^ 1) : uvec3(index / 2);
   }
-#endif
   return uvec3(geometry.indices.at[places.x], geometry.indices.at[places.y], geometry.indices.at[places.z]);
+#else
+  uvec3 vertices;
+  GATHER_IF(alike, uvec3, vertices, i, index, geometry.triangle_count - 1, IndexTriples(geometry.indices).at[i])
+  return vertices;
+#endif
 }
 
 /// `index` counts within the instance's geometry.
-Triangle load_triangle(Instance instance, Geometry geometry, uint index) {
+Triangle load_triangle(Instance instance, Geometry geometry, uint index, bool alike) {
   Triangle t;
-  t.vertices = load_indices(geometry, index);
+  t.vertices = load_indices(geometry, index, alike);
   vec3 origin = relative_origin(instance, VIEW.eye, VIEW.eye_low);
   [[unroll]] for (int i = 0; i < 3; ++i) {
-    t.local[i] = load_position(geometry.vertices, t.vertices[i], t.normals[i]);
+    t.local[i] = load_position(geometry.vertices, geometry.vertex_count, t.vertices[i], t.normals[i], alike);
     t.corners[i] = place(instance.basis, origin, t.local[i]);
     t.clip[i] = project(VIEW.to_clip, t.corners[i]);
   }
@@ -79,6 +88,19 @@ Triangle load_triangle(Instance instance, Geometry geometry, uint index) {
   if (geometry.topology != topology_triangles) expand(t, instance, geometry, index);
 #endif
   return t;
+}
+
+/// For lanes that seldom have the same one.
+Instance gather_instance(uint index) {
+  Instance instance;
+  GATHER(Instance, instance, i, index, P.world.instance_count - 1, P.world.instances.at[i])
+  return instance;
+}
+
+Geometry gather_geometry(uint index) {
+  Geometry geometry;
+  GATHER(Geometry, geometry, i, index, P.world.geometry_count - 1, P.world.geometries.at[i])
+  return geometry;
 }
 
 uint instance_of(uint id) { return P.world.cluster_instances.at[id / cluster_triangles]; }
@@ -123,11 +145,13 @@ Weights weights_at(ScreenPlane plane, vec2 point) {
 }
 
 /// Columns: the texture coordinate, and its change over one pixel in x and in y.
-mat3x2 interpolate_uv(Geometry geometry, uvec3 vertices, uint set, Weights w) {
+mat3x2 interpolate_uv(Geometry geometry, uvec3 vertices, uint set, Weights w, bool alike) {
   if (set >= geometry.uv_sets) return mat3x2(0);
-  uvec3 i = vertices + set * geometry.vertex_count;
-  vec2 origin = unpack_floats(geometry.uvs.at[i.x]);
-  mat2 edges = mat2(unpack_floats(geometry.uvs.at[i.y]) - origin, unpack_floats(geometry.uvs.at[i.z]) - origin);
+  ConstLongs uvs = ConstLongs(uint64_t(geometry.uvs) + 8 * uint64_t(set * geometry.vertex_count));
+  uint64_t corners[3];
+  [[unroll]] for (int c = 0; c < 3; ++c) GATHER_IF(alike, uint64_t, corners[c], i, vertices[c], geometry.vertex_count - 1, uvs.at[i])
+  vec2 origin = unpack_floats(corners[0]);
+  mat2 edges = mat2(unpack_floats(corners[1]) - origin, unpack_floats(corners[2]) - origin);
   return mat3x2(origin + edges * w.at.yz, edges * w.dx.yz, edges * w.dy.yz);
 }
 

@@ -14,6 +14,15 @@ const uint topology_triangles = 0;
 const uint topology_lines = 1;
 const uint topology_points = 2;
 
+/// Around a cluster's triangles, in their geometry's space.
+struct ClusterBounds {
+  vec3 centre;
+  vec3 extent;  ///< Half the size.
+  uint axis;    ///< Packed: the mean of their normals.
+  float spread;  ///< The sine of an angle from the axis that no normal exceeds; 1 or more if there is none.
+};
+CONST_POINTER(ClusterBoundsList, ClusterBounds, 16)
+
 /// An attribute that is absent is null.
 struct Geometry {
   ConstUints indices;
@@ -23,7 +32,7 @@ struct Geometry {
   ConstLongs uvs;                ///< Set after set.
   ConstLongs colors;             ///< Four halves.
   ConstFloats splat_axes;        ///< A mat3 each.
-  ConstFloats cluster_bounds;    ///< Centre and half-size of each; null if they cannot be known in advance.
+  ClusterBoundsList cluster_bounds;  ///< Null if they cannot be known in advance.
   uint triangle_count;
   uint vertex_count;
   uint uv_sets;
@@ -107,6 +116,8 @@ struct TextureGroup {
   uint flags;
   uint slots;  ///< A bit for each.
   uint uv_set;
+  uint last_texel;  ///< Of the last level.
+  uint padding;
   uint level_offsets[16];
   uint64_t texels[slot_count];
 };
@@ -164,7 +175,9 @@ struct World {
   Materials materials;
   TextureGroups texture_groups;
   uint cluster_count;
-  uint padding;
+  uint instance_count;
+  uint geometry_count;
+  uint material_count;
   Lightmap lightmap;
 };
 
