@@ -2,15 +2,27 @@
 
 #include <dlfcn.h>
 
+#include <array>
+
 #include "base/error.hpp"
 
 namespace tripod::gpu {
 namespace {
 
+/// These steps take a third of the time in which the driver makes machine code, and that code runs no slower without
+/// them. None has a say in a result.
+void skip_fruitless_optimisations(void* driver) {
+  constexpr std::array options{"tripod", "-enable-misched=false", "-post-RA-scheduler=false", "-disable-machine-licm",
+                               "-disable-machine-sink"};
+  using Parse = void (*)(int, const char* const*, const char*);
+  reinterpret_cast<Parse>(dlsym(driver, "LLVMParseCommandLineOptions"))(options.size(), options.data(), nullptr);
+}
+
 PFN_vkGetInstanceProcAddrLUNARG open_bundled_driver() {
   const std::filesystem::path path = loader().folder / "libvulkan_lvp.so";
   void* library = dlopen(path.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (!library) fail(ErrorCode::device, "the software driver is not installed ({})", dlerror());
+  skip_fruitless_optimisations(library);
   return reinterpret_cast<PFN_vkGetInstanceProcAddrLUNARG>(dlsym(library, "vk_icdGetInstanceProcAddr"));
 }
 
@@ -29,7 +41,8 @@ Instance::Instance(Drivers drivers, Needs needs) : needs_(std::move(needs)) {
                                                     .driverCount = 1,
                                                     .pDrivers = &driver};
   if (drivers == Drivers::bundled) {
-    driver.pfnGetInstanceProcAddr = open_bundled_driver();
+    static const PFN_vkGetInstanceProcAddrLUNARG bundled = open_bundled_driver();
+    driver.pfnGetInstanceProcAddr = bundled;
     extensions.push_back(VK_LUNARG_DIRECT_DRIVER_LOADING_EXTENSION_NAME);
     info.pNext = &only_driver;
   }

@@ -105,7 +105,12 @@ std::uint32_t FrameLoop::frame_after(std::uint32_t frame) const {
 }
 
 Report FrameLoop::run() && {
-  while (!done()) advance();
+  try {
+    while (!done()) advance();
+  } catch (...) {
+    salvage_unfinished();
+    throw;
+  }
   return std::move(*this).finish();
 }
 
@@ -164,6 +169,12 @@ bool FrameLoop::may_step_ahead(std::uint32_t frame) const {
          settings_.step > 0 && frame + 1 < report_.frames && frame_after(frame) == frame + 1;
 }
 
+/// Whether the frame's pictures may wait until the next has been started, which keeps the device at work.
+bool FrameLoop::may_write_later(std::uint32_t frame) const {
+  return purpose_ == Purpose::capture && wants(frame + 1) && !observer_.frame && !request_.painter &&
+         !settings_.frame_limit;
+}
+
 void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   const Clock::time_point start = Clock::now();
   auto [moment, planned, findings, has_history] = ahead_.valid() ? ahead_.get() : step(frame, time);
@@ -198,26 +209,36 @@ void FrameLoop::run_frame(std::uint32_t frame, double time, const Show& show) {
   result.counters.merge(simulated);
   if (!names.empty()) fetch(result.pictures, result.counters);
   if (show) {
+    if (form_for(true) == Form::picture) engine().renderer.complete(result);
     result.counters["frames_overlapped"] = result.overlapped;
     std::tie(moment_, shown_) = std::tie(moment, result);
     show(result);
   }
   record_unfinished();
   // Outside a window, a trace's wall time is each frame's own, so its frames do not overlap.
-  const bool overlaps = source_ && names.empty() && (show || settings_.traces.empty());
+  const bool overlaps = source_ && (names.empty() || may_write_later(frame)) && (show || settings_.traces.empty());
   if (source_ && !overlaps) engine().renderer.complete(result);
-  unfinished_ = {std::move(moment), result, 1000 * Seconds(Clock::now() - start).count()};
-  if (!result.pending) record_unfinished();
-  if (!names.empty()) take_pictures(frame, names, result);
+  if (!names.empty() && !settling_) warn_if_unsettled(frame, result);
+  unfinished_ = {std::move(moment), std::move(result), 1000 * Seconds(Clock::now() - start).count(), names};
+  if (!unfinished_->result.pending) record_unfinished();
 }
 
 bool FrameLoop::record_unfinished() {
   if (!unfinished_) return false;
-  auto [moment, result, wall_ms] = *std::exchange(unfinished_, std::nullopt);
+  auto [moment, result, wall_ms, names] = *std::exchange(unfinished_, std::nullopt);
   if (source_) engine().renderer.complete(result);
   instruments_->record(moment, result, wall_ms, report_);
   measured_ = {.counters = std::move(result.counters), .timings = std::move(result.timings)};
+  if (!names.empty()) take_pictures(moment.frame, names, result);
   return true;
+}
+
+void FrameLoop::salvage_unfinished() noexcept {
+  if (!unfinished_ || unfinished_->names.empty()) return;
+  try {
+    if (unfinished_->result.pending->complete || !engine().device.abandoned()) record_unfinished();
+  } catch (...) {  // NOLINT(bugprone-empty-catch): the first failure is the one to report.
+  }
 }
 
 Form FrameLoop::form_for(bool wanted) const {
@@ -249,7 +270,6 @@ void FrameLoop::take_pictures(std::uint32_t frame, const std::set<std::string>& 
                               const render::FrameResult& result) {
   saw_something_ |= result.covered_pixels > 0;
   if (settling_) return settling_->add(frame + 1, result.pictures.front());
-  warn_if_unsettled(frame, result);
   std::size_t left = names.size() * result.pictures.size();
   for (const std::string& name : names) {
     for (std::size_t i = 0; i < result.pictures.size(); ++i) {

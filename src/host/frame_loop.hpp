@@ -69,6 +69,7 @@ class FrameLoop {
     Moment moment;
     render::FrameResult result;
     double wall_ms;
+    std::set<std::string> names;  ///< Under which its pictures are yet to be written.
   };
 
   /// All of a frame that needs no device.
@@ -93,9 +94,12 @@ class FrameLoop {
 
   Stepped step(std::uint32_t frame, double time);
   bool may_step_ahead(std::uint32_t frame) const;
+  bool may_write_later(std::uint32_t frame) const;
   void run_frame(std::uint32_t frame, double time, const Show& show);
   /// Waits for it. Returns whether there was one.
   bool record_unfinished();
+  /// After a failure, writes the pictures of the frame before, if they are whole.
+  void salvage_unfinished() noexcept;
   render::Output::Form form_for(bool wanted) const;
   render::FrameResult draw(
       const Moment& moment, graph::Frame planned, render::Output::Form form,

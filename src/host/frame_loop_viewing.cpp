@@ -30,6 +30,7 @@ void FrameLoop::finish_viewing() {
     fail("{}: the window was closed after {} frames, before all that were to be saved", settings_.output, next_);
   }
   fetch_shown();
+  warn_if_unsettled(moment_.frame, shown_);
   take_pictures(moment_.frame, {""}, shown_);
 }
 

@@ -11,7 +11,7 @@ class FrameSource {
 
   virtual Engine& engine() const = 0;
 
-  /// As Renderer::render(). Frames come in rising order, though a window may ask for the last again.
+  /// As Renderer::start(). Frames come in rising order, though a window may ask for the last again.
   /// `meanwhile` may be called once the stage has been read; the stage is not touched after that.
   virtual render::FrameResult render(const Moment& moment, graph::Frame planned, std::vector<render::Output> outputs,
                                      const std::function<void()>& meanwhile) = 0;

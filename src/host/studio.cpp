@@ -47,7 +47,8 @@ Studio::Studio(Stage& stage, Resources& resources, Deadline deadline)
   engine_->renderer.commands().set_deadline(deadline);
   engine_->renderer.restart();
   engine_->renderer.commands().set_profiling(false);
-  if (stage.selection().wants(0)) engine_->renderer.warm_up(render::features_of(stage.scene()), look_);
+  const bool plain = !stage.has_scripts() && !stage.temporal_effects().any();
+  if (stage.selection().wants(0)) engine_->renderer.warm_up(render::features_of(stage.scene()), look_, plain);
   loading.get();
   look_.environment = std::move(environment);
   if (!model.on_device) {
@@ -79,7 +80,7 @@ render::FrameResult Studio::render(const Moment& moment, graph::Frame planned, s
   request.shot.previous_view = previous_view;
   const render::DeviceScene& scene = *stage_.model().on_device;
   meanwhile();
-  return engine_->renderer.render(scene, request);
+  return engine_->renderer.start(scene, request);
 }
 
 render::FrameRequest Studio::request_for(const Moment& moment, graph::Frame planned,

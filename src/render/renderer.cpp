@@ -32,6 +32,12 @@ void Renderer::restart() {
   host_buffers_.trim();
 }
 
+void Renderer::warm_up(const Features& features, const Look& look, bool plain) {
+  std::vector<KernelSource> sources = Shading::kernels_for(features, look);
+  if (plain) sources.insert(sources.begin(), Shading::picture_kernel(look));
+  kernels_.warm_up(sources);
+}
+
 void Renderer::read_back(Picture& picture) {
   const std::size_t size = picture.shape.byte_size();
   const auto buffer = host_buffers_.take(commands_.device(), size);
@@ -40,12 +46,6 @@ void Renderer::read_back(Picture& picture) {
   picture.canvas.handle ? commands_.copy(picture.canvas, *buffer) : commands_.copy(picture.buffer, *buffer, size);
   commands_.end_frame();
   picture.pixels = Blob(buffer, {buffer->mapped, size});
-}
-
-FrameResult Renderer::render(const DeviceScene& scene, const FrameRequest& request) {
-  FrameResult result = start(scene, request);
-  if (std::ranges::any_of(request.outputs, &Output::is_read)) complete(result);
-  return result;
 }
 
 FrameResult Renderer::start(const DeviceScene& scene, const FrameRequest& request) {

@@ -63,11 +63,10 @@ class Renderer {
   void restart();
 
   /// Compiles what drawing such a scene takes. It needs none of the scene's data, so it can go on while that loads.
-  void warm_up(const Features& features, const Look& look) { kernels_.warm_up(Shading::kernels_for(features, look)); }
+  /// `plain` says that no pass will come between the scene and a picture for eyes.
+  void warm_up(const Features& features, const Look& look, bool plain);
 
-  /// If an output is read, the result is complete. If not, the frame is left running.
-  FrameResult render(const DeviceScene& scene, const FrameRequest& request);
-  /// The same, but always leaves it running.
+  /// Leaves the frame running: its pictures have their pixels once it is complete.
   FrameResult start(const DeviceScene& scene, const FrameRequest& request);
   /// Ends a frame that has been recorded, and leaves it running.
   void submit(FrameResult& result);

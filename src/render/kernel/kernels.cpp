@@ -4,6 +4,7 @@
 
 #include "base/parallel.hpp"
 #include "gpu/glsl.hpp"
+#include "gpu/spare_device.hpp"
 
 namespace tripod::render {
 
@@ -27,13 +28,21 @@ void Kernels::prepare(std::span<const KernelSource> sources) {
 }
 
 const gpu::Pipeline& Kernels::pipeline_of(const KernelSource& source) {
+  if (under_way_.second.valid() && source == under_way_.first) std::exchange(under_way_.second, {}).wait();
   if (const auto found = pipelines_.find(source); found != pipelines_.end()) return found->second;
   prepare({&source, 1});
   return pipelines_.at(source);
 }
 
 void Kernels::warm_up(std::span<const KernelSource> sources) {
+  const bool shared_out = software() && worker_count() > 1 && sources.size() > 1 && !pipelines_.contains(sources.back());
   prepare(sources);
+  if (shared_out) {
+    under_way_ = {sources.back(), std::async(std::launch::async, [source = sources.back()] {
+                    gpu::compile_on_spare_device(spirv_of(source, true));
+                  })};
+    sources = sources.first(sources.size() - 1);
+  }
   for (const KernelSource& source : sources) commands_.dispatch(pipelines_.at(source), 0, {0, 0});
   commands_.flush();
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <future>
 #include <span>
 
 #include "gpu/commands.hpp"
@@ -27,7 +28,7 @@ class Kernels {
   void prepare(std::span<const KernelSource> sources);
 
   /// The same, and has the driver finish them: the software device makes machine code only at a kernel's first
-  /// dispatch.
+  /// dispatch. The last should be the largest and the last to be used: it may still be under way on return.
   void warm_up(std::span<const KernelSource> sources);
 
   /// Runs enough groups for `items`, at GROUP_ITEMS each, and perhaps a few more: the kernel lets those do nothing.
@@ -50,6 +51,7 @@ class Kernels {
   gpu::Commands& commands_;
   Tallies tallies_;
   std::map<KernelSource, gpu::Pipeline> pipelines_;
+  std::pair<KernelSource, std::future<void>> under_way_;
   std::size_t compiled_taken_ = 0;
   std::size_t dispatches_ = 0;
 };
