@@ -9,11 +9,10 @@
 namespace tripod::gpu {
 namespace {
 
-/// These steps take a third of the time in which the driver makes machine code, and that code runs no slower without
+/// These steps take a fifth of the time in which the driver makes machine code, and that code runs no slower without
 /// them. None has a say in a result.
 void skip_fruitless_optimisations(void* driver) {
-  constexpr std::array options{"tripod", "-enable-misched=false", "-post-RA-scheduler=false", "-disable-machine-licm",
-                               "-disable-machine-sink"};
+  constexpr std::array options{"tripod", "-post-RA-scheduler=false", "-disable-machine-licm", "-disable-machine-sink"};
   using Parse = void (*)(int, const char* const*, const char*);
   reinterpret_cast<Parse>(dlsym(driver, "LLVMParseCommandLineOptions"))(options.size(), options.data(), nullptr);
 }

@@ -7,15 +7,17 @@
 
 namespace tripod::gpu {
 
-void compile_on_spare_device(Bytes spirv) {
+void compile_on_spare_device(std::span<const Blob> spirv) {
   if (access(Cache::shared().folder().c_str(), W_OK) != 0) return;
-  Cache::shared().get(hash_of("machine code was made").then(spirv), [&] {
+  Hash key = hash_of("machine code was made");
+  for (const Blob& code : spirv) key = key.then(code);
+  Cache::shared().get(key, [&] {
     // The driver has written its cache by the time that its instance is gone.
     std::vector<std::string> passed_over;
     Device device(choose_adapter("software", {}, passed_over));
-    const Pipeline pipeline = device.create_pipeline(spirv);
+    std::vector<Pipeline> pipelines;
     Commands commands(device);
-    commands.dispatch(pipeline, 0, {0, 0});
+    for (const Blob& code : spirv) commands.dispatch(pipelines.emplace_back(device.create_pipeline(code)), 0, {0, 0});
     commands.flush();
     return Blob();
   });

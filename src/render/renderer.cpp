@@ -34,8 +34,10 @@ void Renderer::restart() {
 
 void Renderer::warm_up(const Features& features, const Look& look, bool plain) {
   std::vector<KernelSource> sources = Shading::kernels_for(features, look);
-  if (plain) sources.insert(sources.begin(), Shading::picture_kernel(look));
-  kernels_.warm_up(sources);
+  if (sources.empty()) return;
+  std::vector<KernelSource> later{sources.back()};
+  if (plain) later.push_back(Shading::picture_kernel(look));
+  kernels_.warm_up(std::span(sources).first(sources.size() - 1), later);
 }
 
 void Renderer::read_back(Picture& picture) {

@@ -21,29 +21,32 @@ void Kernels::prepare(std::span<const KernelSource> sources) {
   }
   if (missing.empty()) return;
   std::vector<gpu::Pipeline> made(missing.size());
-  parallel_for(missing.size(), [&](std::size_t i) {
-    made[i] = commands_.device().create_pipeline(spirv_of(missing[i], software()));
-  });
+  parallel_for(missing.size(),
+               [&](std::size_t i) { made[i] = commands_.device().create_pipeline(spirv_of(missing[i], software())); });
   for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));
 }
 
 const gpu::Pipeline& Kernels::pipeline_of(const KernelSource& source) {
-  if (under_way_.second.valid() && source == under_way_.first) std::exchange(under_way_.second, {}).wait();
+  if (spare_device_.valid() && std::ranges::contains(under_way_, source)) std::exchange(spare_device_, {}).wait();
   if (const auto found = pipelines_.find(source); found != pipelines_.end()) return found->second;
   prepare({&source, 1});
   return pipelines_.at(source);
 }
 
-void Kernels::warm_up(std::span<const KernelSource> sources) {
-  const bool shared_out = software() && worker_count() > 1 && sources.size() > 1 && !pipelines_.contains(sources.back());
-  prepare(sources);
-  if (shared_out) {
-    under_way_ = {sources.back(), std::async(std::launch::async, [source = sources.back()] {
-                    gpu::compile_on_spare_device(spirv_of(source, true));
-                  })};
-    sources = sources.first(sources.size() - 1);
+void Kernels::warm_up(std::span<const KernelSource> first, const std::vector<KernelSource>& later) {
+  const auto is_new = [&](const KernelSource& source) { return !pipelines_.contains(source); };
+  if (software() && worker_count() > 1 && std::ranges::any_of(later, is_new)) {
+    under_way_ = later;
+    spare_device_ = std::async(std::launch::async, [later] {
+      std::vector<Blob> codes;
+      for (const KernelSource& source : later) codes.push_back(spirv_of(source, true));
+      gpu::compile_on_spare_device(codes);
+    });
   }
-  for (const KernelSource& source : sources) commands_.dispatch(pipelines_.at(source), 0, {0, 0});
+  std::vector<KernelSource> all(later);
+  all.append_range(first);
+  prepare(all);
+  for (const KernelSource& source : first) commands_.dispatch(pipelines_.at(source), 0, {0, 0});
   commands_.flush();
 }
 

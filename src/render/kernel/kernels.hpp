@@ -28,8 +28,8 @@ class Kernels {
   void prepare(std::span<const KernelSource> sources);
 
   /// The same, and has the driver finish them: the software device makes machine code only at a kernel's first
-  /// dispatch. The last should be the largest and the last to be used: it may still be under way on return.
-  void warm_up(std::span<const KernelSource> sources);
+  /// dispatch. `later` are needed after `first`, and may still be under way on return.
+  void warm_up(std::span<const KernelSource> first, const std::vector<KernelSource>& later);
 
   /// Runs enough groups for `items`, at GROUP_ITEMS each, and perhaps a few more: the kernel lets those do nothing.
   template <class Parameters>
@@ -51,7 +51,8 @@ class Kernels {
   gpu::Commands& commands_;
   Tallies tallies_;
   std::map<KernelSource, gpu::Pipeline> pipelines_;
-  std::pair<KernelSource, std::future<void>> under_way_;
+  std::vector<KernelSource> under_way_;  ///< Until `spare_device_` is ready.
+  std::future<void> spare_device_;
   std::size_t compiled_taken_ = 0;
   std::size_t dispatches_ = 0;
 };

@@ -54,9 +54,9 @@ struct Window {
 /// What each pixel of a window sees. A pixel's fragments are consecutive: its layers front to back, then its solid
 /// surfaces, which share the samples between them. A fragment that covers no sample is to be ignored.
 struct Fragments {
-  Longs spans;  ///< Per pixel: first fragment and count.
+  Longs spans;     ///< Per pixel: first fragment and count.
   Uints occupied;  ///< Per tile, in the spans' order. Where it is 0, all the tile's spans are.
-  Longs keys;   ///< Depth key above the complement of the triangle's id, so that the greatest key wins.
+  Longs keys;      ///< Depth key above the complement of the triangle's id, so that the greatest key wins.
   Uints places;
   uint count;  ///< Of slots, some of which hold no fragment.
   uint capacity;

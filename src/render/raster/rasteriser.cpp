@@ -122,7 +122,8 @@ void Rasteriser::reserve(const DeviceScene& scene, const glsl::RasterParameters&
 }
 
 glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) const {
-  request.fragments = {spans_.address, occupied_.address, keys_.buffer.address, places_.buffer.address, 0, keys_.capacity()};
+  request.fragments = {spans_.address,  occupied_.address, keys_.buffer.address, places_.buffer.address, 0,
+                       keys_.capacity()};
   request.counters = cleared_.address;
   request.visible_clusters = visible_clusters_.buffer.address;
   request.clipped = clipped_.buffer.address;
@@ -164,7 +165,8 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   const std::size_t most_visible = mode.views ? p.visible_capacity : clusters;
   const std::size_t setup_groups = kernels_.software() ? std::min(most_visible / 16 + 1, software_setup_groups)
                                                        : std::min(most_visible, gpu_setup_groups);
-  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p, clusters > 0 ? setup_groups * kernels_.group_items() : 0);
+  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p,
+               clusters > 0 ? setup_groups * kernels_.group_items() : 0);
   // A wait costs a GPU more than idle groups do. The software device looks first, and may never compile the clipper.
   if (kernels_.software()) {
     read_counters();

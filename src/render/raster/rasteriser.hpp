@@ -53,12 +53,9 @@ inline std::size_t area(const glm::ivec2& size) { return std::size_t{1} * size.x
 
 /// What a kernel that turns fragments into surfaces needs defined.
 inline Defines surface_defines(const Features& features, int samples) {
-  return {{"SAMPLES", samples},
-          {"EXPANDED", features.expanded},
-          {"UV_SETS", features.uv_sets},
-          {"SCATTERED", features.scattered},
-          {"BAKED", features.baked},
-          {"EXTENDED_TEXTURES", features.extended_textures}};
+  return {{"SAMPLES", samples},          {"EXPANDED", features.expanded},
+          {"UV_SETS", features.uv_sets}, {"SCATTERED", features.scattered},
+          {"BAKED", features.baked},     {"EXTENDED_TEXTURES", features.extended_textures}};
 }
 
 /// Cuts a picture into windows small enough for the fixed-point arithmetic, and for bounded memory.

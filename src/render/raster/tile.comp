@@ -76,19 +76,11 @@ void take_small_triangles(int row) {
 
 uint coverage_of(Record r) { return coverage(edges_from(r, tile * tile_size), pixel & 7); }
 
-/// A quick test, by the triangle's rows and its range of depth.
-bool may_show(Record r) {
-  float furthest = INFINITY;
-  FOR_EACH_SAMPLE(s) furthest = min(furthest, nearest.depths[s]);
-  return all(bvec3(r.range.y >= furthest, min_of(r.y) < (pixel.y + 1) * subpixels, max_of(r.y) > pixel.y * subpixels));
-}
-
 void take_cutouts() {
   uint link = list_head(list_cutout);
   if (link != 0) do {
     Record r = next_triangle(link);
-    uint samples = 0;
-    if (may_show(r)) samples = coverage_of(r);
+    uint samples = coverage_of(r);
     if (samples != 0) {
       uint wins = 0;
       FOR_EACH_SAMPLE(s) wins |= beats(nearest, s, depth_at(r, corner, sample_offset(s)), r.id) ? 1u << s : 0u;

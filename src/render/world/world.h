@@ -17,8 +17,8 @@ const uint topology_points = 2;
 /// Around a cluster's triangles, in their geometry's space.
 struct ClusterBounds {
   vec3 centre;
-  vec3 extent;  ///< Half the size.
-  uint axis;    ///< Packed: the mean of their normals.
+  vec3 extent;   ///< Half the size.
+  uint axis;     ///< Packed: the mean of their normals.
   float spread;  ///< The sine of an angle from the axis that no normal exceeds; 1 or more if there is none.
 };
 CONST_POINTER(ClusterBoundsList, ClusterBounds, 16)
@@ -26,12 +26,12 @@ CONST_POINTER(ClusterBoundsList, ClusterBounds, 16)
 /// An attribute that is absent is null.
 struct Geometry {
   ConstUints indices;
-  ConstLongs vertices;           ///< Two each: x and y; z and the octahedral normal.
-  ConstLongs previous_vertices;  ///< As they were a frame ago.
-  ConstUints tangents;           ///< Octahedral, with the lowest bit set for a negative handedness.
-  ConstLongs uvs;                ///< Set after set.
-  ConstLongs colors;             ///< Four halves.
-  ConstFloats splat_axes;        ///< A mat3 each.
+  ConstLongs vertices;               ///< Two each: x and y; z and the octahedral normal.
+  ConstLongs previous_vertices;      ///< As they were a frame ago.
+  ConstUints tangents;               ///< Octahedral, with the lowest bit set for a negative handedness.
+  ConstLongs uvs;                    ///< Set after set.
+  ConstLongs colors;                 ///< Four halves.
+  ConstFloats splat_axes;            ///< A mat3 each.
   ClusterBoundsList cluster_bounds;  ///< Null if they cannot be known in advance.
   uint triangle_count;
   uint vertex_count;

@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "base/portable_math.hpp"
+#include "image/simd.hpp"
 #include "scene/lighting/rgb9e5.hpp"
 
 namespace tripod::scene {
@@ -35,18 +36,27 @@ std::vector<Angles> quadrant_angles(std::size_t n) {
   return grid;
 }
 
-void add_bilinear(const Panorama& source, Angles at, Rgb& sum) {
+using Floats [[gnu::vector_size(16)]] = float;
+
+/// Red, green and blue, and a fourth value that means nothing.
+Floats texel_at(const Panorama& source, int row, int column) {
+  const float* texel = source.row(row) + std::ptrdiff_t{3} * column;
+  if (column == 0) return image::load_unaligned<Floats>(texel);
+  const auto early = image::load_unaligned<Floats>(texel - 1);  // The last texel has nothing after it.
+  return __builtin_shufflevector(early, early, 1, 2, 3, 3);
+}
+
+Floats bilinear(const Panorama& source, Angles at) {
   const int height = static_cast<int>(source.height()), last_column = 2 * height - 1;
   // Both are one texel too large, so that truncation rounds down.
   const float x = (at.longitude + 1) * height + 0.5F, y = at.polar * height + 0.5F;
   const int column = static_cast<int>(x), row = static_cast<int>(y);
   const float across = x - column, down = y - row;
-  const float *top = source.row(std::max(row - 1, 0)), *bottom = source.row(std::min(row, height - 1));
-  const int left = 3 * ((column - 1) & last_column), right = 3 * (column & last_column);
-  for (int c = 0; c < 3; ++c) {
-    sum[c] += (top[left + c] * (1 - across) + top[right + c] * across) * (1 - down) +
-              (bottom[left + c] * (1 - across) + bottom[right + c] * across) * down;
-  }
+  const auto along = [&](int line) {
+    return texel_at(source, line, (column - 1) & last_column) * (1 - across) +
+           texel_at(source, line, column & last_column) * across;
+  };
+  return along(std::max(row - 1, 0)) * (1 - down) + along(std::min(row, height - 1)) * down;
 }
 
 // Each edge of the square is glued to itself, reversed.
@@ -71,16 +81,17 @@ void write_octahedral(const Panorama& source, const OctahedralOptions& options, 
 
   const auto texel = [&](std::size_t x, std::size_t y) {
     const std::size_t i = x < half ? half - 1 - x : x - half, j = y < half ? half - 1 - y : y - half;
-    Rgb sum{};
+    Floats sum{};
     for (std::size_t row = j * samples; row < (j + 1) * samples; ++row) {
       for (Angles at : std::span(grid).subspan(row * n + i * samples, samples)) {
         if (x < half) at.longitude = 1 - at.longitude;
         if (y < half) at.longitude = -at.longitude;
-        add_bilinear(source, at, sum);
+        sum += bilinear(source, at);
       }
     }
-    for (float& value : sum) value = std::min(value * gain, rgb9e5_max);
-    return pack_rgb9e5(sum);
+    sum *= gain;
+    sum = sum < rgb9e5_max ? sum : rgb9e5_max;
+    return pack_rgb9e5({sum[0], sum[1], sum[2]});
   };
   parallel_for(side, [&](std::size_t y) {
     for (std::size_t x = 0; x < side; ++x) texels[(y + 1) * (side + 2) + x + 1] = texel(x, y);

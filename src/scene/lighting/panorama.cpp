@@ -7,6 +7,7 @@
 
 #include "base/parallel.hpp"
 #include "base/portable_math.hpp"
+#include "image/simd.hpp"
 
 namespace tripod::scene {
 namespace {
@@ -98,7 +99,8 @@ constexpr std::size_t taps_per_pass = 4;
 
 // Adds to `out` the RGB row under a symmetric filter, of which `weights` is the right half. Each weight is used on
 // both sides, the first included. `wrapped` is scratch space.
-void add_filtered(std::span<const float> row, std::vector<float>& weights, std::vector<float>& wrapped, float* out) {
+TRIPOD_VECTORISED void add_filtered(std::span<const float> row, std::vector<float>& weights,
+                                    std::vector<float>& wrapped, float* out) {
   while (weights.size() % taps_per_pass != 0) weights.push_back(0);
   const std::size_t margin = 3 * (weights.size() - 1);
   wrapped.assign(row.end() - margin, row.end());
@@ -152,7 +154,8 @@ Panorama convolve(const Panorama& source, const Lobe& lobe, double reach) {
     std::vector<float> weights, wrapped;
     for (std::size_t y = begin; y < end; ++y) {
       double total = 0;
-      for (std::size_t from = 0; from < height; ++from) {
+      const auto rows = static_cast<std::size_t>(reach * height / pi) + 2;
+      for (std::size_t from = y - std::min(y, rows); from < std::min<std::size_t>(y + rows, height); ++from) {
         weights.clear();
         for (std::size_t x = 0; x <= height; ++x) {
           const double cosine = polar[y].cos * polar[from].cos + polar[y].sin * polar[from].sin * turn[x].cos;
