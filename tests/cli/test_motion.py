@@ -160,3 +160,11 @@ def test_a_sheet_holds_every_pass_of_every_frame(tripod):
     for name in tripod.run(*request, "-o", "{pass}{frame}.png").stdout.split():
         assert (windows == tripod.load(name)[32:36]).all((-1, -2, -3)).any(), name
     assert "for eyes" in tripod.run(*request, "--sheet", "-o", "sheet.npy", code=2).stderr
+
+
+def test_a_strip_that_fails_keeps_every_frame_before_the_failure(tripod):
+    script = "local box = scene.box {} function update(dt, time) assert(time < 2.5 * dt or time == 0) end"
+    strip = ("--strip", "0-9", "--size", "32x32", "-o", "{frame}.png")
+    assert "assertion failed" in tripod.run("capture", tripod.write("scene.lua", script), *strip, code=2).stderr
+    assert sorted(path.name for path in tripod.folder.glob("*.png")) == ["0000.png", "0001.png", "0002.png"]
+    assert np.array_equal(tripod.load("0002.png"), tripod.load("0000.png"))

@@ -197,3 +197,18 @@ def test_a_scene_looks_the_same_at_any_scale_and_place(tripod, radius, place):
     reference = picture(1, 0)
     assert (reference[..., 3] > 0).mean() > 0.2
     assert (np.abs(picture(radius, place) - reference).max(2) > 1).sum() <= 4
+
+
+@pytest.mark.parametrize("camera", [ORTHO, PERSPECTIVE, ("--eye", "0.2,0.1,1.3", "--target", "0,0,0", "--fov", 140)])
+@pytest.mark.parametrize("scale", [(0.9, 0.9, 0.9), (-0.9, 0.1, 0.5), (0.05, 1, 1)])
+def test_clusters_that_face_away_are_culled_and_no_pixel_tells(tripod, camera, scale):
+    def draw(double_sided):
+        model = Gltf()
+        model.draw(sphere(256), model.unlit(doubleSided=double_sided), scale=scale, rotation=[0.1, 0.3, 0.3, 0.9])
+        arguments = ("capture", model.save(tripod), "-o", "depth.npy", "--pass", "depth", "--size", "96x96", *camera)
+        return tripod.json(*arguments)["counters"], np.load(tripod.folder / "depth.npy")
+
+    (one_side, depth), (both_sides, expected) = draw(False), draw(True)
+    assert one_side["clusters_culled"] - both_sides["clusters_culled"] > one_side["clusters"] / 10
+    assert np.isfinite(expected).sum() > 100
+    assert np.array_equal(depth, expected)

@@ -107,3 +107,34 @@ def test_the_order_in_which_cutouts_meet_a_pixel_changes_nothing(tripod):
             model.draw(corners, leaves, {"TEXCOORD_0": corners[:, :2]})
         pictures.append(tripod.picture(model.save(tripod), "--eye", "0,0,3", "--target", "0,0,0"))
     assert np.array_equal(*pictures)
+
+
+def test_a_crowd_out_of_view_changes_no_pixel(tripod):
+    """Past some thousands of instances, the software device reads them in another way."""
+    script = """
+    local pixels = {}
+    for i = 1, 3 * 64 do pixels[i] = math.random() end
+    local texture = { size = { 8, 8 }, pixels = pixels }
+    local looks = { {}, { baseColorTexture = texture }, { normalTexture = texture }, { baseColor = { 1, 0, 0, 0.5 } } }
+    for i = 0, 399 do
+      local shape = i % 3 == 0 and scene.box or scene.torus
+      shape { position = { i % 20 - 9.5, i // 20 - 9.5, 0 }, rotation = { i, 7 * i, 0 }, material = looks[i % 4 + 1] }
+    end
+    local crowd = {}
+    for i = 1, COUNT do crowd[i] = { position = { 100, 0, 0 } } end
+    scene.plane { instances = crowd }"""
+    view = ("--eye", "0,0,25", "--target", "0,0,0")
+    few, many = (tripod.values(tripod.write("scene.lua", script.replace("COUNT", n)), *view) for n in ("1", "30000"))
+    assert len(np.unique(few)) > 1000
+    assert np.array_equal(few, many)
+
+
+def test_a_first_capture_of_a_plain_model_needs_no_shader_compiler(tripod):
+    def libraries_loaded(**material):
+        model = Gltf()
+        model.draw(quad(), model.material(**material))
+        cold = {"TRIPOD_CACHE_MB": "0", "LD_DEBUG": "files"}
+        return tripod.run("capture", model.save(tripod), "-o", "shot.png", "--size", "16x16", env=cold).stderr
+
+    assert "libshaderc" not in libraries_loaded(alphaMode="MASK")
+    assert "libshaderc" in libraries_loaded(extensions={"sheen": {"sheenColorFactor": [1, 1, 1]}})

@@ -23,6 +23,7 @@ constexpr std::string_view header = R"(#version 460
 #extension GL_GOOGLE_cpp_style_line_directive : require
 #extension GL_KHR_shader_subgroup_arithmetic : require
 #extension GL_KHR_shader_subgroup_ballot : require
+#extension GL_KHR_shader_subgroup_shuffle : require
 )";
 
 /// What docs/lua.md promises to users' shaders, and `main`.

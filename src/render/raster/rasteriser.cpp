@@ -33,6 +33,12 @@ KernelSource triangle_kernel(const char* file, const Features& features, const R
   return for_mode({file, {{"SAMPLES", mode.samples}, {"EXPANDED", features.expanded && !mode.views}}}, mode);
 }
 
+KernelSource setup_kernel(const Features& features, const RasterMode& mode) {
+  KernelSource source = triangle_kernel("raster/setup.comp", features, mode);
+  if (features.scattered) source.defines["SCATTERED"] = 1;
+  return source;
+}
+
 KernelSource cull_kernel(const RasterMode& mode) {
   return {mode.views ? "raster/cull_views.comp" : "raster/cull.comp", {{"EXPANDED", 0}}};
 }
@@ -75,8 +81,7 @@ std::size_t cluster_and_run_count(const Kernels& kernels, std::size_t clusters, 
 }
 
 std::vector<KernelSource> Rasteriser::kernels_for(const Features& features, const RasterMode& mode) {
-  return {tile_kernel(features, mode), triangle_kernel("raster/setup.comp", features, mode), cull_kernel(mode),
-          bin_kernel(mode)};
+  return {tile_kernel(features, mode), setup_kernel(features, mode), cull_kernel(mode), bin_kernel(mode)};
 }
 
 KernelSource Rasteriser::clip_kernel(const Features& features, const RasterMode& mode) {
@@ -165,8 +170,7 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
   const std::size_t most_visible = mode.views ? p.visible_capacity : clusters;
   const std::size_t setup_groups = kernels_.software() ? std::min(most_visible / 16 + 1, software_setup_groups)
                                                        : std::min(most_visible, gpu_setup_groups);
-  kernels_.run(triangle_kernel("raster/setup.comp", features, mode), p,
-               clusters > 0 ? setup_groups * kernels_.group_items() : 0);
+  kernels_.run(setup_kernel(features, mode), p, clusters > 0 ? setup_groups * kernels_.group_items() : 0);
   // A wait costs a GPU more than idle groups do. The software device looks first, and may never compile the clipper.
   if (kernels_.software()) {
     read_counters();

@@ -30,11 +30,13 @@ uint set_up_cluster(uint entry) {
   uint drawn = 0, base = 0;
   do {
     uint i = base + LANE;
+    small.present = false;
     if (i < count) {
       Triangle t = load_triangle(instance, geometry, first + i, true);
       uint id = cluster * cluster_triangles + i;
       if (entry != cluster || needs_no_clipping(t.clip, id)) drawn += uint(emit(t.clip, t.clip, id, instance.flags));
     }
+    draw_or_hold(small);
   } while ((base += GROUP_SIZE) < count);
   return drawn;
 }
@@ -52,5 +54,6 @@ void main() {
     SELECT_VIEW(entry.y);
     drawn += set_up_cluster(entry.x);
   } while ((index += stride) < end);
+  draw_waiting();
   allocate_together(counter_triangles, drawn);
 }
