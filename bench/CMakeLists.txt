@@ -1,3 +1,5 @@
-add_executable(tripod_bench_views EXCLUDE_FROM_ALL views.cpp)
-target_link_libraries(tripod_bench_views PRIVATE tripod_host)
-tripod_compile_options(tripod_bench_views)
+foreach(name IN ITEMS capture views)
+  add_executable(tripod_bench_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(tripod_bench_${name} PRIVATE tripod_host)
+  tripod_compile_options(tripod_bench_${name})
+endforeach()

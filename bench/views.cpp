@@ -6,6 +6,7 @@
 #include <string>
 
 #include "tripod/batch.hpp"
+#include "words.hpp"
 
 namespace {
 
@@ -14,10 +15,7 @@ constexpr int warm_runs = 5;
 tripod::Request request_of(std::span<char*> words) {
   tripod::Request request{.scene = words[1],
                           .options = {{"size", "256x256"}, {"pass", "final,depth"}, {"view-values", "true"}}};
-  for (const std::string word : words.subspan(std::min<std::size_t>(3, words.size()))) {
-    const std::size_t equals = word.find('=');
-    request.options.emplace_back(word.substr(0, equals), equals == word.npos ? "true" : word.substr(equals + 1));
-  }
+  request.options.append_range(options_of(words.subspan(std::min<std::size_t>(3, words.size()))));
   return request;
 }
 
