@@ -25,7 +25,7 @@ constexpr BuiltIn frame_counters[] = {
     {"target_bytes", host, "The most memory that one frame's targets took."},
     {"clusters", host, "Clusters of triangles submitted."},
     {"triangles_submitted", host, "Triangles submitted."},
-    {"clusters_culled", device, "Clusters that were out of view."},
+    {"clusters_culled", device, "Clusters that were out of view, or faced away."},
     {"triangles_clipped", device, "Triangles that crossed a clipping plane."},
     {"triangles_rasterised", device, "Triangles that were left after culling."},
     {"pixels_shaded", device, "Pixels with a surface to shade."},

@@ -124,7 +124,7 @@ constexpr Option table[] = {
   {{"sheet", "Output", "", "", "Put every captured pass and frame on one labelled contact sheet."},
    no, [](Settings& s, Text t) { s.sheet = parse_switch(t); }},
 
-  {{"frames", "Time", "N|auto", "", "Run frames 0 to N-1 and capture the last (default 1); auto waits for the picture to settle."},
+  {{"frames", "Time", "N|auto", "", "Run frames 0 to N-1 (default 1). A capture takes the last; auto waits for its picture to settle."},
    no, set_frames},
   {{"fixed-step", "Time", "SECONDS", "1/60", "Frame k is at time k x step; 0 follows the wall clock, where there is no capture."},
    as_typed, set_step},
@@ -235,7 +235,7 @@ constexpr Option table[] = {
 
   {{"backend", "Machine", "vulkan|null|vulkan,null", "vulkan", "The first that opens is used; null has no device, and is for `run`."},
    no, set_backends},
-  {{"device", "Machine", "auto|gpu|software|INDEX|NAME", "auto", "Where to render; auto takes a GPU if there is one."},
+  {{"device", "Machine", "auto|gpu|software|INDEX|NAME", "auto", "Where to render; auto takes a GPU if there is one. A suite has a default of its own."},
    no, [](Settings& s, Text t) { s.device = t; }},
   {{"workers", "Machine", "N", "", "Threads for loading and encoding (default: one per core)."},
    no, [](Settings& s, Text t) { s.workers = parse_count(t); }},

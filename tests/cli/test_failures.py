@@ -141,3 +141,7 @@ def test_a_model_never_reaches_the_network(tripod):
         server.setblocking(False)
         with pytest.raises(BlockingIOError):
             server.accept()
+
+
+def test_a_bake_given_as_a_scene_is_named_for_what_it_is(tripod):
+    assert "--lightmap" in refusal(tripod, tripod.write("room.lightmap", "any bytes"))

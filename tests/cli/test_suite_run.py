@@ -233,3 +233,12 @@ def test_junit_xml_holds_each_case_with_its_name_as_text(tripod):
     assert [suite.get(count) for count in ("tests", "failures", "errors")] == ["3", "1", "1"]
     outcomes = {case.get("name"): [child.tag for child in case] for case in suite}
     assert outcomes == {"good": [], name: ["failure"], "broken": ["error"]}
+
+
+def test_a_cameras_matrix_may_be_given_row_by_row(tripod):
+    rows = [[1, 0, 0, 0.2], [0, 1, 0, 0], [0, 0, 1, 4]]
+    case = {"name": "posed", "scene": tripod.write("box.lua", "scene.box {}")}
+    write_suite(tripod, case | {"options": {"pose": sum(rows, [])}})
+    tripod.run("test", "suite.json", "--update")
+    write_suite(tripod, case | {"options": {"pose": rows}})
+    tripod.run("test", "suite.json", "--tolerance", "exact")

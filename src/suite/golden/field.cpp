@@ -57,7 +57,9 @@ std::string Field::typed(char separator) const {
   std::string joined;
   for (const Field& item : items()) {
     if (!joined.empty()) joined += separator;
-    joined += item.json().is_number() || item.json().is_boolean() ? item.json().dump() : item.text();
+    const Json& json = item.json();
+    const bool is_row = json.is_array() && json_->is_array() && std::ranges::all_of(json, &Json::is_number);
+    joined += is_row ? item.typed(separator) : json.is_number() || json.is_boolean() ? json.dump() : item.text();
   }
   return joined;
 }
