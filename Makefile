@@ -16,6 +16,7 @@ export PATH := $(ENV)/bin:$(PATH)
 export CMAKE_PREFIX_PATH := $(ENV)
 export CXX := $(ENV)/bin/x86_64-conda-linux-gnu-g++
 export CCACHE_BASEDIR := $(CURDIR)
+export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/sanitizers/thread.supp
 
 .PHONY: build command demo test bench bundle lint tidy format clean configure environment
 # The targets share one build folder, and each is parallel inside.

@@ -4,6 +4,8 @@
 
 #include <utility>
 
+#include "base/handover.hpp"
+
 namespace tripod {
 
 std::future<void> run_in_background(std::function<void()> task) {
@@ -11,7 +13,11 @@ std::future<void> run_in_background(std::function<void()> task) {
   const auto job =
       std::make_shared<std::packaged_task<void()>>([task = std::move(task)]() mutable { std::exchange(task, {})(); });
   std::future<void> done = job->get_future();
-  tbb::this_task_arena::enqueue([job] { (*job)(); });
+  hand_over(job.get());
+  tbb::this_task_arena::enqueue([job] {
+    take_over(job.get());
+    (*job)();
+  });
   return done;
 }
 

@@ -7,25 +7,39 @@
 #include <algorithm>
 #include <mutex>
 
+#include "base/handover.hpp"
+
 namespace tripod {
+namespace {
+
+struct Loop {
+  const std::function<void(std::size_t)>& body;
+  mutable std::size_t first_failed;
+  mutable std::exception_ptr failure;
+  mutable std::mutex mutex;
+
+  void operator()(std::size_t index) const {
+    take_over(this);
+    try {
+      body(index);
+    } catch (...) {
+      const std::scoped_lock lock(mutex);
+      if (index < first_failed) std::tie(first_failed, failure) = std::pair(index, std::current_exception());
+    }
+    hand_over(&failure);
+  }
+};
+
+}  // namespace
 
 void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
   if (count == 1) return body(0);
-  std::mutex mutex;
-  std::size_t first_failed = count;
-  std::exception_ptr failure;
+  Loop loop{body, count};
+  hand_over(&loop);
   // Isolation keeps a waiting thread from taking up an outer task that needs a lock it holds.
-  tbb::this_task_arena::isolate([&] {
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t index) {
-      try {
-        body(index);
-      } catch (...) {
-        const std::scoped_lock lock(mutex);
-        if (index < first_failed) std::tie(first_failed, failure) = std::pair(index, std::current_exception());
-      }
-    });
-  });
-  if (failure) std::rethrow_exception(failure);
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, std::cref(loop)); });
+  take_over(&loop.failure);
+  if (loop.failure) std::rethrow_exception(loop.failure);
 }
 
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body) {
