@@ -10,6 +10,7 @@ import json
 import subprocess
 import sys
 import tempfile
+import warnings
 from collections.abc import Callable
 from pathlib import Path
 from statistics import median
@@ -107,5 +108,6 @@ if __name__ == "__main__":
     parser.add_argument("scenes", nargs="+", type=Path)
     parser.add_argument("--feature", action="append", choices=FEATURES, help="may be repeated (all)")
     parser.add_argument("--runs", type=int, default=3, help="timed captures through each front (%(default)s)")
+    warnings.simplefilter("ignore", tripod.RenderWarning)
     with tempfile.TemporaryDirectory(prefix="tripod-fronts-") as name:
         main(parser.parse_args(), Path(name))

@@ -13,11 +13,6 @@ ivec2 block_order_tile(uint index, ivec2 size) {
   return to_grid(index >> 12, (size.x + 63) >> 6) * block_size + (ivec2(index >> 6, index >> 9) & 7) * tile_size;
 }
 
-/// Runs the following statement for each of this group's tiles; `first` is the place of its first pixel in that order.
-#define FOR_EACH_TILE(first, size)                                                                   \
-  for (uint first = group_index() * GROUP_ITEMS, end_ = min(first + GROUP_ITEMS, block_order_count(size)); \
-       first < end_; first += tile_size * tile_size)
-
 /// A pixel's place in that order, which is also its span's.
 uint span_index(ivec2 pixel, ivec2 size) {
   ivec2 block = pixel >> 6, tile = pixel >> 3 & 7, rest = pixel & 7;

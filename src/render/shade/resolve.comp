@@ -64,28 +64,34 @@ vec4 resolve(ivec2 pixel, uvec2 span) {
   return light;
 }
 
+/// `first` is the place of its first span.
+void resolve_tile(uint first, ivec2 corner, vec4 nothing) {
+  bool occupied = ConstUints(P.fragments.occupied).at[first >> 6] != 0;
+  uint row = 0;
+  do {
+    ivec2 pixel = corner + (ivec2(row + LANE, (row + LANE) >> 3) & 7);
+    bool inside = all(lessThan(pixel, P.window.size));
+    vec4 value = nothing;
+    if (occupied || GROUND != 0 || SKY != 0 || OVER_SOURCE != 0) {
+      uint64_t packed_span;
+      GATHER_RUN(uint64_t, packed_span, i, first + row, P.fragments.spans.at[i])
+      uvec2 span = unpackUint2x32(packed_span);
+      bool shaded = GROUND != 0 && inside && P.darkness.at[first + row + LANE] > 0.0;
+      if (inside && (span.y > 0 || shaded || SKY != 0 || OVER_SOURCE != 0)) value = resolve(pixel, span);
+    }
+    if (inside) store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
+  } while ((row += GROUP_SIZE) < tile_size * tile_size);
+}
+
 void main() {
   vec4 nothing = vec4(0);
 #if FINISH
   nothing = finish(nothing, FORMAT == format_rgba8);
 #endif
-  FOR_EACH_TILE(first, P.window.size) {
+  uint first = group_index() * GROUP_ITEMS, end = min(first + GROUP_ITEMS, block_order_count(P.window.size));
+  if (first < end) do {
     ivec2 corner = block_order_tile(first, P.window.size);
-    bool occupied = ConstUints(P.fragments.occupied).at[first >> 6] != 0;
-    uint row = 0;
-    if (all(lessThan(corner, P.window.size))) do {
-      ivec2 pixel = corner + (ivec2(row + LANE, (row + LANE) >> 3) & 7);
-      bool inside = all(lessThan(pixel, P.window.size));
-      vec4 value = nothing;
-      if (occupied || GROUND != 0 || SKY != 0 || OVER_SOURCE != 0) {
-        uint64_t packed_span;
-        GATHER_RUN(uint64_t, packed_span, i, first + row, P.fragments.spans.at[i])
-        uvec2 span = unpackUint2x32(packed_span);
-        bool shaded = GROUND != 0 && inside && P.darkness.at[first + row + LANE] > 0.0;
-        if (inside && (span.y > 0 || shaded || SKY != 0 || OVER_SOURCE != 0)) value = resolve(pixel, span);
-      }
-      if (inside) store_pixel(with_format(P.target, FORMAT), P.window.origin + pixel, value);
-    } while ((row += GROUP_SIZE) < tile_size * tile_size);
-  }
+    if (all(lessThan(corner, P.window.size))) resolve_tile(first, corner, nothing);
+  } while ((first += tile_size * tile_size) < end);
   count_broken_pixels();
 }
