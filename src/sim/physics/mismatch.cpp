@@ -49,9 +49,21 @@ void sample_faces(const NearestPoint& surface, const std::function<void(const gl
   }
 }
 
+/// Whether the two have the same triangles, corner for corner, but for rounding. A mesh collider usually has.
+bool is_copy(const Soup& mesh, const Soup& collider) {
+  if (mesh.indices.size() != collider.indices.size()) return false;
+  scene::Box box;
+  for (const glm::dvec3& point : mesh.points) box.add(point);
+  const double rounding = std::min(1e-4 * box.radius(), 1e-3);
+  return std::ranges::equal(mesh.indices, collider.indices, [&](std::uint32_t own, std::uint32_t other) {
+    return glm::length(mesh.points[own] - collider.points[other]) <= rounding;
+  });
+}
+
 /// Zeros, if they agree.
 ColliderMismatch measure(const Group& group) {
   const Soup mesh = soup_of(group.meshes);
+  if (!std::ranges::contains(group.convex, true) && is_copy(mesh, soup_of(group.colliders))) return {};
   const NearestPoint skin(mesh);
   std::vector<Solid> solids;
   solids.reserve(group.colliders.size());

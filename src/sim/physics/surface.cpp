@@ -1,10 +1,10 @@
 // Reads Bullet's shapes back as triangles, so that what is drawn and measured is what collides.
 #include <BulletCollision/CollisionShapes/btBoxShape.h>
 #include <BulletCollision/CollisionShapes/btCapsuleShape.h>
-#include <BulletCollision/CollisionShapes/btConcaveShape.h>
 #include <BulletCollision/CollisionShapes/btConvexHullShape.h>
 #include <BulletCollision/CollisionShapes/btCylinderShape.h>
 #include <BulletCollision/CollisionShapes/btSphereShape.h>
+#include <BulletCollision/CollisionShapes/btTriangleMeshShape.h>
 #include <BulletCollision/CollisionShapes/btTriangleShape.h>
 #include <LinearMath/btConvexHullComputer.h>
 
@@ -16,9 +16,9 @@ namespace {
 
 constexpr int segments = 48;
 
-class Collector final : public btTriangleCallback {
+class Collector final : public btInternalTriangleIndexCallback {
  public:
-  void processTriangle(btVector3* corners, int /*part*/, int /*index*/) override {
+  void internalProcessTriangleIndex(btVector3* corners, int /*part*/, int /*index*/) override {
     for (const btVector3& corner : std::span(corners, 3)) {
       geometry.indices.push_back(geometry.positions.size());
       geometry.positions.emplace_back(to_glm(corner));
@@ -53,11 +53,11 @@ scene::Geometry surface_of(const Shape& shape) {
     case CONVEX_HULL_SHAPE_PROXYTYPE: return hull_surface(static_cast<btConvexHullShape&>(first));
     case TRIANGLE_SHAPE_PROXYTYPE:
       for (const auto& triangle : shape.held)
-        collector.processTriangle(static_cast<btTriangleShape&>(*triangle).m_vertices1, 0, 0);
+        collector.internalProcessTriangleIndex(static_cast<btTriangleShape&>(*triangle).m_vertices1, 0, 0);
       break;
     default: {
       const btVector3 far(BT_LARGE_FLOAT, BT_LARGE_FLOAT, BT_LARGE_FLOAT);
-      static_cast<btConcaveShape&>(first).processAllTriangles(&collector, -far, far);
+      static_cast<btTriangleMeshShape&>(first).getMeshInterface()->InternalProcessAllTriangles(&collector, -far, far);
     }
   }
   return std::move(collector.geometry);
