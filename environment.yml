@@ -35,6 +35,7 @@ dependencies:
   - simdjson=4.6
   - tbb-devel=2023.1
   - xxhash=0.8
+  - zlib-ng=2.3
   - zstd=1.5
   # The Python module
   - python=3.13

@@ -47,6 +47,7 @@ requirements:
     - simdjson 4.6.*
     - tbb-devel 2023.1.*
     - xxhash 0.8.*
+    - zlib-ng 2.3.*
     - zstd 1.5.*
   run:
     # These decide the pixels.

@@ -1,5 +1,8 @@
 """Views selected by name, and the probe."""
 
+import struct
+import zlib
+
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
@@ -137,3 +140,15 @@ def test_a_probe_lists_a_deep_stack_in_depth_order(tripod):
     stack = "for i = 1, 100 do scene.plane { position = { 0, 0, -(i * 37 % 100) }, rotation = { 90, 0, 0 } } end"
     fragments = tripod.json("probe", tripod.write("stack.lua", FRONT + stack), "8,8", "--size", "16x16")["fragments"]
     assert_allclose([found["depth"] for found in fragments], np.arange(10, 110))
+
+
+@pytest.mark.parametrize("view", ["final", "depth", "normal"])
+def test_a_smooth_pictures_png_is_about_as_small_as_zlib_would_make_it(tripod, view):
+    tripod.run("capture", tripod.write("scene.lua", "scene.torus {}"), "--pass", view, "-o", "shot.png")
+    png = (tripod.folder / "shot.png").read_bytes()
+    stream, at = b"", 8
+    while at < len(png):
+        size, kind = struct.unpack_from(">I4s", png, at)
+        stream += png[at + 8 : at + 8 + size] if kind == b"IDAT" else b""
+        at += size + 12
+    assert len(stream) < 1.15 * len(zlib.compress(zlib.decompress(stream), 6))

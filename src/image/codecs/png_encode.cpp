@@ -5,11 +5,12 @@
 #include <array>
 #include <bit>
 
-#include "base/error.hpp"
 #include "base/parallel.hpp"
 #include "image/codecs/codecs.hpp"
 #include "image/codecs/png_chunks.hpp"
+#include "image/codecs/png_deflate.hpp"
 #include "image/codecs/png_filter.hpp"
+#include "image/codecs/scratch.hpp"
 #include "image/pixels.hpp"
 #include "image/simd.hpp"
 
@@ -36,19 +37,6 @@ struct Adler32 {
 struct Strip {
   std::vector<std::byte> chunk;
   Adler32 checksum;
-};
-
-/// Memory that a thread keeps from strip to strip, so that it stays mapped and cached.
-class Scratch {
- public:
-  std::uint8_t* at_least(std::size_t size) {
-    if (size > size_) bytes_ = std::make_unique_for_overwrite<std::uint8_t[]>(size_ = size);
-    return bytes_.get();
-  }
-
- private:
-  std::unique_ptr<std::uint8_t[]> bytes_;
-  std::size_t size_ = 0;
 };
 
 Header header_for(const ImageView& image) {
@@ -100,33 +88,6 @@ std::span<std::uint8_t> filter_rows(const ImageView& image, const Header& header
     std::swap(row, above);
   }
   return {filtered, size};
-}
-
-/// Deflate blocks that end on a byte boundary. The result lasts until the thread's next call.
-Bytes deflate(std::span<std::uint8_t> input, bool is_last) {
-  thread_local Scratch output;
-  thread_local Scratch tables;
-  const std::size_t room = 2 * input.size() + 1024;
-  std::uint8_t* start = output.at_least(room);
-  // Given no history, ISA-L's level 1 hashes its own stream's address in place of the third byte, and its output then
-  // varies between runs. So the first byte goes out as a stored block, and is the history of the rest.
-  const std::array<std::uint8_t, 6> first_block{0, 1, 0, 0xFE, 0xFF, input.front()};
-  std::ranges::copy(first_block, start);
-  isal_zstream stream;
-  isal_deflate_init(&stream);
-  stream.level = 1;
-  stream.level_buf_size = ISAL_DEF_LVL1_DEFAULT;
-  stream.level_buf = tables.at_least(stream.level_buf_size);
-  stream.flush = is_last ? NO_FLUSH : FULL_FLUSH;
-  stream.end_of_stream = is_last;
-  stream.next_in = input.data() + 1;
-  stream.avail_in = input.size() - 1;
-  stream.next_out = start + first_block.size();
-  stream.avail_out = room - first_block.size();
-  isal_deflate_set_dict(&stream, input.data(), 1);
-  const int status = isal_deflate(&stream);
-  if (status != COMP_OK || stream.avail_in > 0 || stream.avail_out == 0) fail("deflate failed ({})", status);
-  return std::as_bytes(std::span(start, stream.next_out));
 }
 
 }  // namespace
