@@ -88,11 +88,4 @@ void animate(Scene& scene, std::span<const int> chosen, double seconds) {
   }
 }
 
-bool animates_materials(const Scene& scene, std::span<const int> chosen) {
-  return std::ranges::any_of(chosen, [&](int index) {
-    return std::ranges::any_of(scene.animations[index]->channels,
-                               [](const Channel& channel) { return channel.target.kind == Target::Kind::material; });
-  });
-}
-
 }  // namespace tripod::scene

@@ -44,6 +44,4 @@ std::vector<int> choose_animations(const Scene& scene, std::string_view choice);
 /// Each loops with its own duration, and shows its last key at the very end of a loop.
 void animate(Scene& scene, std::span<const int> chosen, double seconds);
 
-bool animates_materials(const Scene& scene, std::span<const int> chosen);
-
 }  // namespace tripod::scene

@@ -67,13 +67,11 @@ TEST(Animation, PointersDriveMaterialsTexturesLightsCamerasAndVisibility) {
   model.channel("/extensions/KHR_lights_punctual/lights/0/spot/outerConeAngle", {0, 1}, {0, 1});
   model.channel("/cameras/0/perspective/yfov", {0, 1}, {1, 2}).channel("/nodes/0/weights/1", {0, 1}, {0, 4});
   model.channel("/nodes/0/extensions/KHR_node_visibility/visible", {0, 1}, {0, 1}, "STEP");
-  EXPECT_FALSE(animates_materials(model.load(), std::array{0}));
   model.channel("/materials/0/emissiveFactor", {0, 1}, {0, 0, 0, 1, 0.5, 0});
   model.channel("/materials/0/normalTexture/extensions/KHR_texture_transform/offset", {0, 1}, {0, 0, 2, 4});
   model.channel("/materials/7/emissiveFactor", {0}, {0, 0, 0});
 
   const Scene scene = posed(model, 0.5);
-  EXPECT_TRUE(animates_materials(scene, std::array{0}));
   EXPECT_EQ(scene.lights[0].outer_cone, 0.5F);
   EXPECT_EQ(scene.cameras[0].yfov, 1.5F);
   EXPECT_THAT(scene.nodes[0].weights, ElementsAre(0, 2));
