@@ -2,9 +2,8 @@
 
 #include <tbb/task_arena.h>
 
+#include <thread>
 #include <utility>
-
-#include "base/handover.hpp"
 
 namespace tripod {
 
@@ -13,11 +12,11 @@ std::future<void> run_in_background(std::function<void()> task) {
   const auto job =
       std::make_shared<std::packaged_task<void()>>([task = std::move(task)]() mutable { std::exchange(task, {})(); });
   std::future<void> done = job->get_future();
-  hand_over(job.get());
-  tbb::this_task_arena::enqueue([job] {
-    take_over(job.get());
-    (*job)();
-  });
+#ifdef __SANITIZE_THREAD__
+  std::thread([job] { (*job)(); }).detach();  // The sanitizer cannot see how TBB orders its threads.
+#else
+  tbb::this_task_arena::enqueue([job] { (*job)(); });
+#endif
   return done;
 }
 

@@ -6,40 +6,41 @@
 
 #include <algorithm>
 #include <mutex>
-
-#include "base/handover.hpp"
+#include <thread>
 
 namespace tripod {
 namespace {
 
-struct Loop {
-  const std::function<void(std::size_t)>& body;
-  mutable std::size_t first_failed;
-  mutable std::exception_ptr failure;
-  mutable std::mutex mutex;
+void share_out(std::size_t count, const auto& work) {
+#ifdef __SANITIZE_THREAD__
+  // The sanitizer cannot see how TBB orders its threads.
+  const auto every_other = [&](std::size_t first) {
+    for (std::size_t index = first; index < count; index += 2) work(index);
+  };
+  const std::jthread helper(every_other, 1);
+  every_other(0);
+#else
+  // Isolation keeps a waiting thread from taking up an outer task that needs a lock it holds.
+  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, work); });
+#endif
+}
 
-  void operator()(std::size_t index) const {
-    take_over(this);
+}  // namespace
+
+void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
+  if (count == 1) return body(0);
+  std::mutex mutex;
+  std::size_t first_failed = count;
+  std::exception_ptr failure;
+  share_out(count, [&](std::size_t index) {
     try {
       body(index);
     } catch (...) {
       const std::scoped_lock lock(mutex);
       if (index < first_failed) std::tie(first_failed, failure) = std::pair(index, std::current_exception());
     }
-    hand_over(&failure);
-  }
-};
-
-}  // namespace
-
-void parallel_for(std::size_t count, const std::function<void(std::size_t)>& body) {
-  if (count == 1) return body(0);
-  Loop loop{body, count};
-  hand_over(&loop);
-  // Isolation keeps a waiting thread from taking up an outer task that needs a lock it holds.
-  tbb::this_task_arena::isolate([&] { tbb::parallel_for(std::size_t{0}, count, std::cref(loop)); });
-  take_over(&loop.failure);
-  if (loop.failure) std::rethrow_exception(loop.failure);
+  });
+  if (failure) std::rethrow_exception(failure);
 }
 
 void parallel_ranges(std::size_t count, std::size_t grain, const std::function<void(std::size_t, std::size_t)>& body) {
