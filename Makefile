@@ -17,6 +17,7 @@ export CMAKE_PREFIX_PATH := $(ENV)
 export CXX := $(ENV)/bin/x86_64-conda-linux-gnu-g++
 export CCACHE_BASEDIR := $(CURDIR)
 export TSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/sanitizers/thread.supp
+export LSAN_OPTIONS ?= suppressions=$(CURDIR)/tests/sanitizers/leak.supp print_suppressions=0
 
 .PHONY: build command demo test bench bundle lint tidy format clean configure environment
 # The targets share one build folder, and each is parallel inside.
