@@ -10,6 +10,8 @@ ENV := $(or $(realpath .env),$(CURDIR)/.env)
 BUILD := build/$(PRESET)
 TRIPOD := $(BUILD)/bin/tripod
 BUNDLE := build/tripod$(subst $() ,,$(addprefix -,$(sort $(WITH)))).tar.gz
+# A sanitizer's runtime cannot be bundled, run under a cap on memory, or loaded into Python.
+SANITIZED := $(findstring sanitize,$(PRESET))
 FORMATTED = $(or $(FILES),$(shell find $(wildcard bench examples include python src tests) -name '*.[ch]pp' -o -name '*.h'))
 
 export PATH := $(ENV)/bin:$(PATH)
@@ -35,8 +37,8 @@ demo: command
 
 test: build
 	ctest --test-dir $(BUILD) -j $(JOBS) --output-on-failure --no-tests=error
-	TRIPOD_TEST_PROGRAM=$(CURDIR)/$(TRIPOD) pytest tests/cli
-	TRIPOD_TEST_PROGRAM=$(CURDIR)/$(TRIPOD) pytest tests/python
+	TRIPOD_TEST_PROGRAM=$(CURDIR)/$(TRIPOD) pytest tests/cli $(if $(SANITIZED),-k 'not licence and not out_of_device_memory')
+	$(if $(SANITIZED),,TRIPOD_TEST_PROGRAM=$(CURDIR)/$(TRIPOD) pytest tests/python)
 
 bench: command
 	python bench/race.py --tripod $(TRIPOD) $(ARGS)

@@ -1,7 +1,8 @@
 #include "image/statistics.hpp"
 
-#include <cstring>
+#include <emmintrin.h>
 
+#include <bit>
 #include <cmath>
 
 #include "base/error.hpp"
@@ -9,6 +10,7 @@
 #include "image/compare/change_grid.hpp"
 #include "image/levels.hpp"
 #include "image/pixels.hpp"
+#include "image/simd.hpp"
 
 namespace tripod::image {
 namespace {
@@ -57,18 +59,18 @@ constexpr std::uint32_t tile = 32;
 
 /// The sum of the changes of red, green and blue along a run of RGBA8 pixels. Colour under zero alpha does not count.
 std::uint32_t colour_delta(const std::uint8_t* before, const std::uint8_t* after, std::size_t pixels) {
-  std::array<std::uint32_t, tile> a{}, b{};
-  std::memcpy(a.data(), before, 4 * pixels);
-  std::memcpy(b.data(), after, 4 * pixels);
-  for (std::size_t i = 0; i < tile; ++i) {
-    const std::uint32_t shown = std::min(a[i], b[i]) >> 24 == 0 ? 0 : 0xFFFFFF;
-    a[i] &= shown;
-    b[i] &= shown;
-  }
-  const auto* x = reinterpret_cast<const std::uint8_t*>(a.data());
-  const auto* y = reinterpret_cast<const std::uint8_t*>(b.data());
-  int sum = 0;
-  for (std::size_t i = 0; i < sizeof a; ++i) sum += std::abs(x[i] - y[i]);
+  using Pixels [[gnu::vector_size(16)]] = std::uint32_t;
+  std::uint32_t sum = 0;
+  const auto add = [&](Pixels a, Pixels b) {
+    const auto shown = std::bit_cast<Pixels>((a >> 24 != 0) & (b >> 24 != 0) & 0xFFFFFF);
+    const auto halves =
+        std::bit_cast<Pixels>(_mm_sad_epu8(std::bit_cast<__m128i>(a & shown), std::bit_cast<__m128i>(b & shown)));
+    sum += halves[0] + halves[2];
+  };
+  std::size_t x = 0;
+  for (; x + 4 <= pixels; x += 4) add(load_unaligned<Pixels>(before + 4 * x), load_unaligned<Pixels>(after + 4 * x));
+  for (; x < pixels; ++x)
+    add(Pixels{load_unaligned<std::uint32_t>(before + 4 * x)}, Pixels{load_unaligned<std::uint32_t>(after + 4 * x)});
   return sum;
 }
 
