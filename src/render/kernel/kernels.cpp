@@ -39,6 +39,7 @@ void Kernels::warm_up(std::span<const KernelSource> first, const std::vector<Ker
     under_way_ = later;
     spare_device_ = std::async(std::launch::async, [later] {
       std::vector<Blob> codes;
+      codes.reserve(later.size());
       for (const KernelSource& source : later) codes.push_back(spirv_of(source, true));
       gpu::compile_on_spare_device(codes);
     });
