@@ -109,7 +109,8 @@ def test_the_order_in_which_cutouts_meet_a_pixel_changes_nothing(tripod):
     assert np.array_equal(*pictures)
 
 
-def test_a_crowd_out_of_view_changes_no_pixel(tripod):
+@pytest.mark.parametrize("light", [(), ("--sun", "30,20")])
+def test_a_crowd_out_of_view_changes_no_pixel(tripod, light):
     """Past some thousands of instances, the software device reads them in another way."""
     script = """
     local pixels = {}
@@ -122,8 +123,9 @@ def test_a_crowd_out_of_view_changes_no_pixel(tripod):
     end
     local crowd = {}
     for i = 1, COUNT do crowd[i] = { position = { 100, 0, 0 } } end
-    scene.plane { instances = crowd }"""
-    view = ("--eye", "0,0,25", "--target", "0,0,0")
+    scene.plane { instances = crowd }
+    scene.box { size = { 20, 20, 0.1 }, position = { 0, 0, -2 } }"""
+    view = ("--eye", "0,0,25", "--target", "0,0,0", *light)
     few, many = (tripod.values(tripod.write("scene.lua", script.replace("COUNT", n)), *view) for n in ("1", "30000"))
     assert len(np.unique(few)) > 1000
     assert np.array_equal(few, many)

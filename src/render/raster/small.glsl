@@ -57,7 +57,9 @@ SmallTriangle waiting;
 uint waiting_count = 0;
 
 void draw_waiting() {
+  uint view = view_index;  // The cluster under way may have more triangles.
   if (LANE < waiting_count) draw_small(waiting);
+  SELECT_VIEW(view);
   waiting_count = 0;
 }
 
