@@ -58,7 +58,7 @@ std::string Field::typed(char separator) const {
   for (const Field& item : items()) {
     if (!joined.empty()) joined += separator;
     const Json& json = item.json();
-    const bool is_row = json.is_array() && json_->is_array() && std::ranges::all_of(json, &Json::is_number);
+    const bool is_row = json.is_array() && std::ranges::all_of(json, &Json::is_number);
     joined += is_row ? item.typed(separator) : json.is_number() || json.is_boolean() ? json.dump() : item.text();
   }
   return joined;
