@@ -51,6 +51,8 @@ void sort_layers(uint first, uint count) {
 #endif
 
 #if SOFTWARE
+#include "render/kernel/lanes.glsl"
+
 // A group takes fragment slots many at a time, so that threads neither queue at the counter nor interleave their
 // fragments, which would mix materials in the shading.
 const uint slots_at_once = 512;
@@ -63,10 +65,7 @@ void release_slots() {
 }
 
 uint take_slots(uint count) {
-  // All lanes are on here. The driver's own sums are loops, and far slower.
-  uint total = 0, before = 0;
-#define ADD_LANE(k) before = LANE == k ? total : before; total += subgroupBroadcast(count, k);
-  ADD_LANE(0) ADD_LANE(1) ADD_LANE(2) ADD_LANE(3) ADD_LANE(4) ADD_LANE(5) ADD_LANE(6) ADD_LANE(7)
+  uint total, before = sum_before(count, total);
   if (next_slot + total > end_slot) {
     release_slots();
     uint wanted = max(total, slots_at_once);

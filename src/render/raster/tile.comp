@@ -70,7 +70,8 @@ void take_small_triangles(int row) {
     uint64_t key;
     GATHER_RUN(uint64_t, key, i, tile_index(tile) * 64 + row * GROUP_SIZE, P.small_keys.at[i * SAMPLES + s])
     take(nearest, s, unpack_floats(key).y, id_of(key), true);
-    if (key != 0) P.small_keys.at[small_key_index(pixel, s)] = 0;
+    // On the software device the test would be a branch for each lane, and hard to predict.
+    if (SOFTWARE != 0 || key != 0) P.small_keys.at[small_key_index(pixel, s)] = 0;
   }
 }
 
