@@ -27,10 +27,10 @@ bool faces_away(ClusterBounds bounds, mat3 basis, vec3 from_eye) {
   return dot(sight, unpack_direction(bounds.axis)) > bounds.spread * length(sight) + radius;
 }
 
-/// The cluster's entry in the list, or `hidden`. `first` is the first lane's cluster.
-uint classify(uint first, uint cluster) {
+/// The cluster's entry in the list, or `hidden`.
+uint classify(uint cluster) {
   uint instance_index;
-  GATHER_RUN(uint, instance_index, i, first, P.world.cluster_instances.at[i])
+  GATHER(uint, instance_index, i, cluster, P.world.cluster_count - 1, P.world.cluster_instances.at[i])
   Instance instance = gather_instance(instance_index);
   if ((instance.flags & (P.solid | P.layered)) == 0) return hidden;
   ClusterBoundsList list = gather_geometry(instance.geometry).cluster_bounds;
@@ -51,8 +51,8 @@ uint classify(uint first, uint cluster) {
 }
 
 void main() {
-  FOR_EACH_ITEM(cluster, P.world.cluster_count) {
-    uint entry = classify(first_, cluster);
+  FOR_EACH_ITEM(item, P.world.cluster_count) {
+    uint entry = classify(is_null(P.world.cluster_order) ? item : P.world.cluster_order.at[item]);
     if (entry != hidden) P.visible_clusters.at[allocate(counter_clusters, 1)] = entry;
   }
 }

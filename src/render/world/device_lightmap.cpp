@@ -30,23 +30,24 @@ void DeviceLightmap::add(const scene::Scene& scene, const scene::Placement& plac
   const std::vector<glm::dmat4>& baked_at = scene.lightmap->baked_at.world;
   const bool in_place = std::cmp_less(node, baked_at.size()) && baked_at[node] == placement.world[node];
   const std::size_t triangles = scene.meshes[scene.nodes[node].mesh].primitives[primitive].geometry->indices.size() / 3;
+  auto& sides = patches_.emplace_back();
   for (const bool back : {false, true}) {
     const auto wanted = BakedLight::Patch(node, primitive, copy, back).key();
     const auto patch = std::ranges::lower_bound(patches, wanted, {}, &BakedLight::Patch::key);
     const bool fits =
         in_place && patch != patches.end() && patch->key() == wanted && patch->triangle_count == triangles;
-    patches_.push_back(fits ? patch->first_triangle : glsl::not_in_bake);
+    sides[back] = fits ? patch->first_triangle : glsl::not_in_bake;
   }
 }
 
-glsl::Lightmap DeviceLightmap::write(gpu::Commands& commands, const scene::Scene& scene) {
+glsl::Lightmap DeviceLightmap::write(gpu::Commands& commands, const scene::Scene& scene, const InstanceOrder& order) {
   const BakedLight* baked = scene::baked_light(scene);
   if (!baked) return {};
   if (std::exchange(uploaded_, scene.lightmap) != scene.lightmap) {
     texel_buffer_ = commands.upload(baked->texels);
     corner_buffer_ = commands.upload(baked->corners);
   }
-  commands.write(patch_buffer_, patches_);
+  commands.write(patch_buffer_, order.arranged(patches_));
   commands.write(lamp_buffer_, channels_of(scene, *baked));
   return {texel_buffer_.address, corner_buffer_.address, patch_buffer_.address, lamp_buffer_.address, baked->size,
           baked->scale};

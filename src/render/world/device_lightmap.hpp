@@ -1,6 +1,7 @@
 #pragma once
 
 #include "gpu/commands.hpp"
+#include "render/world/instance_order.hpp"
 #include "render/world/lightmap.h"
 #include "scene/scene.hpp"
 
@@ -15,11 +16,11 @@ class DeviceLightmap {
   void add(const scene::Scene& scene, const scene::Placement& placement, int node, std::size_t primitive,
            std::size_t copy);
   /// Ends the pose. All zeros if the scene has no bake.
-  glsl::Lightmap write(gpu::Commands& commands, const scene::Scene& scene);
+  glsl::Lightmap write(gpu::Commands& commands, const scene::Scene& scene, const InstanceOrder& order);
 
  private:
   std::shared_ptr<const scene::Lightmap> uploaded_;
-  std::vector<std::uint32_t> patches_;
+  std::vector<std::array<std::uint32_t, 2>> patches_;  ///< Front and back.
   gpu::Buffer texel_buffer_, corner_buffer_, patch_buffer_, lamp_buffer_;
 };
 

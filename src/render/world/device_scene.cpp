@@ -1,6 +1,7 @@
 #include "render/world/device_scene.hpp"
 
 #include <atomic>
+#include <ranges>
 
 #include "base/error.hpp"
 #include "base/parallel.hpp"
@@ -96,15 +97,33 @@ void DeviceScene::add_instances(const scene::Scene& scene, const scene::Placemen
   }
 }
 
+void DeviceScene::write_instances() {
+  gpu::Commands& commands = kernels_.commands();
+  std::swap(instance_buffer_, previous_instance_buffer_);
+  if (order_.is_draw_order()) {
+    commands.write(instance_buffer_, instances_);
+  } else {
+    const std::vector<glsl::Instance> table = order_.arranged(instances_);
+    std::vector<std::uint32_t> clusters;
+    for (const glsl::Instance& instance : table) {
+      const std::uint32_t first = instance.first_cluster;
+      clusters.append_range(std::views::iota(first, first + cluster_count(geometries_[instance.geometry])));
+    }
+    commands.write(instance_buffer_, table);
+    commands.write(cluster_order_buffer_, clusters);
+    for (std::uint32_t& instance : cluster_instances_) instance = order_.place_of(instance);
+    for (PlacedCloud& cloud : clouds_) cloud.instance = order_.place_of(cloud.instance);
+  }
+  commands.write(cluster_buffer_, cluster_instances_);
+}
+
 void DeviceScene::write_tables(const scene::Scene& scene) {
   gpu::Commands& commands = kernels_.commands();
   geometries_.clear();
   for (const PackedGeometry::Entry& entry : packed_.geometry.entries) geometries_.push_back(entry.geometry);
   deformer_.run(geometries_);
   const MaterialTable table = make_material_table(scene, packed_.textures, texture_pages_);
-  std::swap(instance_buffer_, previous_instance_buffer_);
-  commands.write(instance_buffer_, instances_);
-  commands.write(cluster_buffer_, cluster_instances_);
+  write_instances();
   commands.write(geometry_buffer_, geometries_);
   materials_ = table.materials;
   commands.write(material_buffer_, materials_);
@@ -113,13 +132,14 @@ void DeviceScene::write_tables(const scene::Scene& scene) {
             .instances = instance_buffer_.address,
             .previous_instances = previous_instance_buffer_.address,
             .cluster_instances = cluster_buffer_.address,
+            .cluster_order = order_.is_draw_order() ? 0 : cluster_order_buffer_.address,
             .materials = material_buffer_.address,
             .texture_groups = texture_buffer_.address,
             .cluster_count = static_cast<std::uint32_t>(cluster_instances_.size()),
             .instance_count = static_cast<std::uint32_t>(instances_.size()),
             .geometry_count = static_cast<std::uint32_t>(geometries_.size()),
             .material_count = static_cast<std::uint32_t>(materials_.size()),
-            .lightmap = lightmap_.write(commands, scene)};
+            .lightmap = lightmap_.write(commands, scene, order_)};
 }
 
 void DeviceScene::pose(const scene::Scene& scene) {
@@ -147,8 +167,11 @@ void DeviceScene::pose(const scene::Scene& scene) {
     if (node.light >= 0 && placement.visible[index])
       lights_.push_back({scene.lights[node.light], world[3], -world[2], node.light});
   }
+  // Otherwise the order stays, so that an instance's previous pose is at the same place.
+  const bool recounted = instances_.size() != instances_before;
+  if (recounted) order_ = features_.scattered && kernels_.software() ? InstanceOrder(instances_) : InstanceOrder();
   write_tables(scene);
-  if (instances_.size() != instances_before) world_.previous_instances = world_.instances;
+  if (recounted) world_.previous_instances = world_.instances;
 }
 
 const PlacedLight* DeviceScene::sun() const {

@@ -23,7 +23,7 @@ struct PlacedLight {
 
 /// A visible instance whose geometry is splats. It has no triangles.
 struct PlacedCloud {
-  std::uint32_t instance;
+  std::uint32_t instance;  ///< In the device's table.
   std::uint64_t harmonics;
   const scene::Geometry* source;
 };
@@ -49,6 +49,7 @@ class DeviceScene {
   const Features& features() const { return features_; }
   const std::vector<PlacedLight>& lights() const { return lights_; }
   const std::vector<PlacedCloud>& clouds() const { return clouds_; }
+  /// In draw order.
   const std::vector<glsl::Instance>& instances() const { return instances_; }
   const std::vector<glsl::Geometry>& geometries() const { return geometries_; }
   const std::vector<glsl::Material>& materials() const { return materials_; }
@@ -63,6 +64,7 @@ class DeviceScene {
  private:
   void upload(PackedScene packed);
   void add_instances(const scene::Scene& scene, const scene::Placement& placement, int index);
+  void write_instances();
   void write_tables(const scene::Scene& scene);
 
   Kernels& kernels_;
@@ -72,11 +74,12 @@ class DeviceScene {
   std::vector<gpu::Buffer> geometry_pages_, texture_pages_;
 
   std::vector<glsl::Instance> instances_;
+  InstanceOrder order_;
   std::vector<std::uint32_t> cluster_instances_;
   std::vector<glsl::Geometry> geometries_;
   std::vector<glsl::Material> materials_;
   std::uint32_t deformed_count_ = 0;
-  gpu::Buffer instance_buffer_, previous_instance_buffer_, cluster_buffer_, geometry_buffer_, material_buffer_,
+  gpu::Buffer instance_buffer_, previous_instance_buffer_, cluster_buffer_, cluster_order_buffer_, geometry_buffer_, material_buffer_,
       texture_buffer_;
 
   glsl::World world_{};

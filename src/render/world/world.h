@@ -169,9 +169,10 @@ CONST_POINTER(Materials, Material, 16)
 
 struct World {
   Geometries geometries;
-  Instances instances;
+  Instances instances;  ///< In an InstanceOrder.
   Instances previous_instances;
   ConstUints cluster_instances;  ///< The instance that each cluster belongs to.
+  ConstUints cluster_order;      ///< The clusters, instance by instance through that table. Null for 0, 1, 2...
   Materials materials;
   TextureGroups texture_groups;
   uint cluster_count;
