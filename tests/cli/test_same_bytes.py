@@ -131,6 +131,19 @@ def test_a_crowd_out_of_view_changes_no_pixel(tripod, light):
     assert np.array_equal(few, many)
 
 
+def test_lists_that_overflow_lose_nothing(tripod):
+    """They are found too short after the ball's small triangles have written their samples."""
+    model = Gltf()
+    model.draw(sphere(150), model.material(), translation=[-1.2, 0, 0])
+    view = ("--eye", "0,0,6", "--target", "0,0,0", "--size", "64x64")
+    alone = tripod.picture(model.save(tripod), *view)[:, :32]
+    glass = model.material((1, 0, 0, 0.02), alphaMode="BLEND")
+    for depth in range(400):
+        model.draw(quad(), glass, translation=[1.2, 0, -depth / 1000])
+    assert tripod.json("capture", model.save(tripod), *view, "-o", "both.png")["counters"]["list_overflows"] > 0
+    assert np.array_equal(tripod.load("both.png")[:, :32], alone) and len(np.unique(alone)) > 50
+
+
 def test_a_first_capture_of_a_plain_model_needs_no_shader_compiler(tripod):
     def libraries_loaded(**material):
         model = Gltf()

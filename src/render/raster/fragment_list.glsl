@@ -6,9 +6,13 @@ const float decal_tolerance = 2e-6;
 uint place_of(uint samples) { return uint(pixel.x | pixel.y << place_y_shift) | samples << place_samples_shift; }
 
 #if LAYERS
+bool layers_in_order;
+
 /// Counts the layers in front of the solid surfaces and, if `store`, lists them from `first` on.
 uint take_layers(bool store, uint first) {
   uint count = 0;
+  float before = INFINITY;
+  layers_in_order = true;
   [[unroll]] for (uint list = list_layered; list <= list_layered + LAYER_CUTOUT; ++list) {
     uint link = list_head(list);
     if (link != 0) do {
@@ -19,7 +23,10 @@ uint take_layers(bool store, uint first) {
       }
       if (store && samples != 0) {
         uint kept = list == list_layered ? samples : cut_out(r.id, corner, samples);
-        P.fragments.keys.at[first + count] = make_key(depth_at(r, corner, ivec2(4)), r.id);
+        float depth = depth_at(r, corner, ivec2(4));
+        layers_in_order = layers_in_order && depth < before;
+        before = depth;
+        P.fragments.keys.at[first + count] = make_key(depth, r.id);
         P.fragments.places.at[first + count] = place_of(kept) | place_layer;
       }
       count += uint(samples != 0);
@@ -100,7 +107,7 @@ uvec2 list_fragments() {
   if (first + count > P.fragments.capacity || first + count < first) return uvec2(0);
 #if LAYERS
   if (layers > 0) take_layers(true, first);
-  if (layers > 1) sort_layers(first, layers);
+  if (layers > 1 && !layers_in_order) sort_layers(first, layers);
 #endif
   uint slot = first + layers, left = (1u << SAMPLES) - 1;
   if (solids > 0) do {

@@ -17,6 +17,8 @@ static_assert(sizeof(std::uint32_t) * glsl::raster_counter_count <= counter_byte
 constexpr std::size_t gpu_setup_groups = 16384;
 /// Each takes one long run of clusters, whose vertices and samples then stay in its core's caches.
 constexpr std::size_t software_setup_groups = 192;
+/// In an average tile. With fewer, each pixel soon sorts its own layers.
+constexpr std::size_t links_worth_ordering = 8;
 /// Beyond this a list's 32-bit arithmetic would wrap.
 constexpr std::size_t max_list_items = 1 << 29;
 
@@ -183,6 +185,12 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
 
   commands_.label(name + ".bin");
   kernels_.run(bin_kernel(mode), p, p.row_capacity);
+  if (kernels_.software() && p.layered != 0 && mode.listed != RasterMode::Listed::none) {
+    read_counters();
+    if (grow_queues() || grow(links_, counts_[glsl::counter_links])) return false;
+    if (counts_[glsl::counter_links] > links_worth_ordering * tile_count(p))
+      kernels_.run({"raster/order.comp", {{"SAMPLES", 1}}}, p, 2 * tile_count(p));
+  }
   commands_.barrier();
   commands_.label(name + ".tiles");
   kernels_.run(tile_kernel(features, mode), p, block_order_count(p.window) * std::max(p.view_count, 1U));

@@ -47,10 +47,11 @@ int nth_bit(uint word, int n) {
 
 void write_sample(Record r, ivec2 pixel, int s, bool present) {
   uint64_t key = key_at(r, pixel, s), held;
-  uint index = small_key_index(pixel, s), flag;
+  uint index = small_key_index(pixel, s);
   // A CPU waits for one atomic's cache miss before it starts the next, but overlaps those of plain loads.
   GATHER(uint64_t, held, i, index, P.last_small_key, P.small_keys.at[i])
-  if (present && key > held) {
+  // An equal key is from an attempt that overflowed, whose flags have since been cleared.
+  if (present && key >= held) {
     atomicMax(P.small_keys.at[index], key);
     P.tiles.at[small_flag_index(pixel)] = 1;
   }

@@ -81,7 +81,10 @@ void Shading::shade(const DeviceScene& scene, const Shot& shot, glsl::ShadeParam
     parameters.shadows = shadows_->prepare(scene, shot, {receivers, air});
   if (receivers.ground) darkness_ = shadows_->shade_ground(scene, parameters, receivers);
   commands_.label(first_round ? "scene.shade" : "scene.transmission");
-  kernels_.run(shade_kernel(scene.features(), shot), parameters, parameters.fragments.count);
+  // Neighbours in a deep list are one pixel's layers, each from another instance. A short one is not worth a kernel.
+  Features features = scene.features();
+  features.scattered |= kernels_.software() && parameters.fragments.count > std::max(4 * covered_pixels_, 1U << 20);
+  kernels_.run(shade_kernel(features, shot), parameters, parameters.fragments.count);
   commands_.barrier();
 }
 
