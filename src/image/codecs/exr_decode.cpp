@@ -4,7 +4,6 @@
 #include <ImfHeader.h>
 #include <ImfIO.h>
 #include <ImfInputFile.h>
-#include <ImfOutputFile.h>
 #include <ImfStringAttribute.h>
 
 #include <algorithm>
@@ -37,28 +36,12 @@ class MemoryInput : public Imf::IStream {
   std::uint64_t position_ = 0;
 };
 
-class MemoryOutput : public Imf::OStream {
- public:
-  explicit MemoryOutput(std::vector<std::byte>& bytes) : OStream("image"), bytes_(bytes) {}
-  void write(const char* data, int count) override {
-    bytes_.resize(std::max(bytes_.size(), position_ + count));
-    std::copy_n(reinterpret_cast<const std::byte*>(data), count, bytes_.data() + position_);
-    position_ += count;
-  }
-  std::uint64_t tellp() override { return position_; }
-  void seekp(std::uint64_t position) override { position_ = position; }
-
- private:
-  std::vector<std::byte>& bytes_;
-  std::size_t position_ = 0;
-};
-
 template <class Action>
-auto translating_errors(std::string_view problem, Action action) {
+auto translating_errors(Action action) {
   try {
     return action();
   } catch (const Iex::BaseExc& error) {
-    fail("the OpenEXR file {}: {}", problem, error.what());
+    fail("the OpenEXR file is truncated or corrupt: {}", error.what());
   }
 }
 
@@ -125,7 +108,7 @@ void read_last_row(Imf::InputFile& file, const ImageShape& shape, const Names& n
 }  // namespace
 
 ImageShape read_shape(Bytes bytes) {
-  return translating_errors("is truncated or corrupt", [&] {
+  return translating_errors([&] {
     MemoryInput input(bytes);
     const Imf::InputFile file(input.fileName(), quiet_context(input));
     return shape_of(file.header(), picture_channels(file.header().channels()));
@@ -133,7 +116,7 @@ ImageShape read_shape(Bytes bytes) {
 }
 
 Image decode(Bytes bytes) {
-  return translating_errors("is truncated or corrupt", [&] {
+  return translating_errors([&] {
     MemoryInput input(bytes);
     Imf::InputFile file(input.fileName(), quiet_context(input));
     const Imf::Header& header = file.header();
@@ -148,27 +131,6 @@ Image decode(Bytes bytes) {
       if (text && std::string_view(entry.name()) != "type") image.metadata[entry.name()] = text->value();
     }
     return image;
-  });
-}
-
-std::vector<std::byte> encode(const ImageView& image, const ImageMetadata& metadata) {
-  return translating_errors("cannot be written", [&] {
-    const ImageShape& shape = image.shape;
-    Names names = shape.channels < 3 ? Names{"Y"} : Names{"R", "G", "B"};
-    if (has_alpha(shape)) names.emplace_back("A");
-    Imf::Header header(static_cast<int>(shape.width), static_cast<int>(shape.height));
-    header.zipCompressionLevel() = 1;
-    for (const std::string& name : names) header.channels().insert(name, Imf::Channel(pixel_type(shape)));
-    for (const auto& [key, value] : metadata) header.insert(key, Imf::StringAttribute(value));
-
-    std::vector<std::byte> bytes;
-    MemoryOutput output(bytes);
-    {  // The file's table of rows is written when it closes.
-      Imf::OutputFile file(output, header);
-      file.setFrameBuffer(frame_buffer(image, names, header.dataWindow()));
-      file.writePixels(static_cast<int>(shape.height));
-    }
-    return bytes;
   });
 }
 
