@@ -25,7 +25,9 @@ Hash seal(const Hash& key, Bytes payload) { return key.then(payload); }
 struct alignas(16) Heading {
   Hash name;  ///< Of the entry's file name.
   std::uint64_t size = 0;
-  std::uint64_t stride = 0;
+  std::uint64_t padding = 0;
+
+  std::size_t stride() const { return sizeof(Heading) + (size + 15) / 16 * 16; }
 };
 
 std::atomic<const std::byte*> built_in;
@@ -36,7 +38,7 @@ std::optional<Blob> find_built_in(const std::string& file_name) {
     const auto& heading = *reinterpret_cast<const Heading*>(at);
     if (heading.size == 0) break;
     if (heading.name == name) return Blob(nullptr, {at + sizeof heading, heading.size});
-    at += heading.stride;
+    at += heading.stride();
   }
   return std::nullopt;
 }
@@ -105,14 +107,15 @@ Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
 std::vector<std::byte> Cache::pack() const {
   std::vector<std::byte> table;
   const auto append = [&](const Heading& heading, Bytes payload) {
+    const std::size_t end = table.size() + heading.stride();
     table.append_range(std::as_bytes(std::span(&heading, 1)));
     table.append_range(payload);
-    table.resize((table.size() + 15) / 16 * 16);
+    table.resize(end);
   };
   for (const fs::path& path : std::set<fs::path>(std::from_range, fs::directory_iterator(folder_ / "entries"))) {
     const Blob entry = read_file(path);
     const std::size_t size = entry.size() - sizeof(Hash);
-    append({hash_of(path.filename().string()), size, sizeof(Heading) + (size + 15) / 16 * 16}, entry.slice(0, size));
+    append({hash_of(path.filename().string()), size}, entry.slice(0, size));
   }
   append({}, {});
   return table;

@@ -34,10 +34,8 @@ void Renderer::restart() {
 
 void Renderer::warm_up(const Features& features, const Look& look, bool plain) {
   std::vector<KernelSource> sources = Shading::kernels_for(features, look);
-  if (sources.empty()) return;
-  std::vector<KernelSource> later{sources.back()};
-  if (plain) later.push_back(Shading::picture_kernel(look));
-  kernels_.warm_up(std::span(sources).first(sources.size() - 1), later);
+  if (plain && !sources.empty()) sources.push_back(Shading::picture_kernel(look));
+  kernels_.warm_up(sources);
 }
 
 void Renderer::read_back(Picture& picture) {

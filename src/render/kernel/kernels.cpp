@@ -4,7 +4,6 @@
 
 #include "base/parallel.hpp"
 #include "gpu/glsl.hpp"
-#include "gpu/spare_device.hpp"
 
 namespace tripod::render {
 
@@ -17,38 +16,31 @@ Blob Kernels::spirv_of(KernelSource source, bool software) {
 void Kernels::prepare(std::span<const KernelSource> sources) {
   std::vector<KernelSource> missing;
   for (const KernelSource& source : sources) {
-    if (!pipelines_.contains(source) && !std::ranges::contains(missing, source)) missing.push_back(source);
+    if (!programs_.contains(source) && !std::ranges::contains(missing, source)) missing.push_back(source);
   }
   if (missing.empty()) return;
-  std::vector<gpu::Pipeline> made(missing.size());
-  parallel_for(missing.size(),
-               [&](std::size_t i) { made[i] = commands_.device().create_pipeline(spirv_of(missing[i], software())); });
-  for (std::size_t i = 0; i < missing.size(); ++i) pipelines_.emplace(std::move(missing[i]), std::move(made[i]));
+  std::vector<gpu::Program> made(missing.size());
+  parallel_for(missing.size(), [&](std::size_t i) {
+    made[i].spirv = spirv_of(missing[i], software());
+    made[i].pipeline = commands_.device().create_pipeline(made[i].spirv);
+  });
+  for (std::size_t i = 0; i < missing.size(); ++i) programs_.emplace(std::move(missing[i]), std::move(made[i]));
 }
 
 const gpu::Pipeline& Kernels::pipeline_of(const KernelSource& source) {
-  if (spare_device_.valid() && std::ranges::contains(under_way_, source)) std::exchange(spare_device_, {}).wait();
-  if (const auto found = pipelines_.find(source); found != pipelines_.end()) return found->second;
+  if (const auto found = programs_.find(source); found != programs_.end()) return found->second.pipeline;
   prepare({&source, 1});
-  return pipelines_.at(source);
+  return programs_.at(source).pipeline;
 }
 
-void Kernels::warm_up(std::span<const KernelSource> first, const std::vector<KernelSource>& later) {
-  const auto is_new = [&](const KernelSource& source) { return !pipelines_.contains(source); };
-  if (software() && worker_count() > 1 && std::ranges::any_of(later, is_new)) {
-    under_way_ = later;
-    spare_device_ = std::async(std::launch::async, [later] {
-      std::vector<Blob> codes;
-      codes.reserve(later.size());
-      for (const KernelSource& source : later) codes.push_back(spirv_of(source, true));
-      gpu::compile_on_spare_device(codes);
-    });
-  }
-  std::vector<KernelSource> all(later);
-  all.append_range(first);
-  prepare(all);
-  for (const KernelSource& source : first) commands_.dispatch(pipelines_.at(source), 0, {0, 0});
-  commands_.flush();
+void Kernels::warm_up(std::span<const KernelSource> sources) {
+  const std::size_t known = programs_.size();
+  prepare(sources);
+  if (programs_.size() == known) return;
+  std::vector<const gpu::Program*> programs;
+  programs.reserve(sources.size());
+  for (const KernelSource& source : sources) programs.push_back(&programs_.at(source));
+  gpu::make_machine_code(commands_, programs);
 }
 
 std::array<std::uint32_t, 2> Kernels::grid(std::size_t groups) const {

@@ -1,9 +1,8 @@
 #pragma once
 
-#include <future>
 #include <span>
 
-#include "gpu/commands.hpp"
+#include "gpu/machine_code.hpp"
 #include "render/kernel/source.hpp"
 #include "render/kernel/tallies.hpp"
 
@@ -27,9 +26,8 @@ class Kernels {
   /// Compiles those not yet compiled, in parallel.
   void prepare(std::span<const KernelSource> sources);
 
-  /// The same, and has the driver finish them: the software device makes machine code only at a kernel's first
-  /// dispatch. `later` are needed after `first`, and may still be under way on return.
-  void warm_up(std::span<const KernelSource> first, const std::vector<KernelSource>& later);
+  /// The same, and has the driver finish them now instead of at their first dispatch. Give the largest first.
+  void warm_up(std::span<const KernelSource> sources);
 
   /// Runs enough groups for `items`, at GROUP_ITEMS each, and perhaps a few more: the kernel lets those do nothing.
   template <class Parameters>
@@ -41,7 +39,7 @@ class Kernels {
   }
 
   /// How many have been compiled since the last call.
-  std::size_t take_compiled() { return pipelines_.size() - std::exchange(compiled_taken_, pipelines_.size()); }
+  std::size_t take_compiled() { return programs_.size() - std::exchange(compiled_taken_, programs_.size()); }
   std::size_t dispatches() const { return dispatches_; }
 
  private:
@@ -50,9 +48,7 @@ class Kernels {
 
   gpu::Commands& commands_;
   Tallies tallies_;
-  std::map<KernelSource, gpu::Pipeline> pipelines_;
-  std::vector<KernelSource> under_way_;  ///< Until `spare_device_` is ready.
-  std::future<void> spare_device_;
+  std::map<KernelSource, gpu::Program> programs_;
   std::size_t compiled_taken_ = 0;
   std::size_t dispatches_ = 0;
 };

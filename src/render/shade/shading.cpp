@@ -60,9 +60,9 @@ KernelSource Shading::picture_kernel(const Look& look) {
 
 std::vector<KernelSource> Shading::kernels_for(const Features& features, const Look& look) {
   if (features.instance_flags == 0) return {};  // Nothing will be rasterised.
-  std::vector<KernelSource> sources = Rasteriser::kernels_for(features, color_mode(look.samples));
+  std::vector<KernelSource> sources{shade_kernel(features, look)};
+  sources.append_range(Rasteriser::kernels_for(features, color_mode(look.samples)));
   if (!look.shadowed_lights.empty()) sources.append_range(Shadows::kernels_for(features, look.samples));
-  sources.push_back(shade_kernel(features, look));
   return sources;
 }
 

@@ -20,7 +20,7 @@ class Shading {
   Shading(Kernels& kernels, Rasteriser& rasteriser, Counters& counters, std::uint64_t nan_pixels);
   ~Shading();
 
-  /// The large kernels that draw() will need. The last is the one that shades.
+  /// The large kernels that draw() will need, roughly the largest first.
   static std::vector<KernelSource> kernels_for(const Features& features, const Look& look);
   /// The one that then makes a picture for eyes, if no pass comes between.
   static KernelSource picture_kernel(const Look& look);
