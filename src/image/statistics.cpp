@@ -74,15 +74,17 @@ std::uint32_t colour_delta(const std::uint8_t* before, const std::uint8_t* after
   return sum;
 }
 
-/// The same over a tile. Every frame of a strip comes through here, and a full comparison costs as much as its PNG.
-double colour_delta(const ImageView& before, const ImageView& after, const Rect& box) {
-  std::uint32_t sum = 0;
-  for (std::size_t y = box.y; y < box.y + box.height; ++y) {
-    const std::size_t at = 4 * (y * before.shape.width + box.x);
-    sum += colour_delta(reinterpret_cast<const std::uint8_t*>(&before.data[at]),
-                        reinterpret_cast<const std::uint8_t*>(&after.data[at]), box.width);
+/// The same over each tile of the band that starts at row `top`. Every frame of a strip comes through here, and a full
+/// comparison costs as much as its PNG.
+std::vector<std::uint32_t> band_deltas(const ImageView& before, const ImageView& after, std::uint32_t top) {
+  const std::uint32_t width = before.shape.width;
+  std::vector<std::uint32_t> sums((width + tile - 1) / tile);
+  for (std::size_t y = top; y < std::min(top + tile, before.shape.height); ++y) {
+    const auto *old_row = row_of<std::uint8_t>(before, y), *new_row = row_of<std::uint8_t>(after, y);
+    for (std::size_t x = 0; x < width; x += tile)
+      sums[x / tile] += colour_delta(old_row + 4 * x, new_row + 4 * x, std::min<std::size_t>(tile, width - x));
   }
-  return sum;
+  return sums;
 }
 
 double colour_delta(const ChangeGrid& grid, const Rect& box) {
@@ -101,9 +103,10 @@ FrameChange frame_change(const ImageView& before, const ImageView& after) {
   FrameChange change;
   double total = 0;
   for (std::uint32_t y = 0; y < before.shape.height; y += tile) {
+    const std::vector<std::uint32_t> band = grid ? std::vector<std::uint32_t>() : band_deltas(before, after, y);
     for (std::uint32_t x = 0; x < before.shape.width; x += tile) {
       const Rect box{x, y, std::min(tile, before.shape.width - x), std::min(tile, before.shape.height - y)};
-      const double sum = grid ? colour_delta(*grid, box) : colour_delta(before, after, box);
+      const double sum = grid ? colour_delta(*grid, box) : band[x / tile];
       const double mean = sum / (3.0 * box.width * box.height);
       if (mean > change.worst_tile) change = {0, mean, box};
       total += sum;
