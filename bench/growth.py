@@ -38,7 +38,7 @@ def generated(kind: str, usual: int) -> Job:
 
 
 def textures(folder: Path, count: int) -> list[str]:
-    random = np.random.default_rng(1)
+    random = np.random.default_rng(count)  # No two runs share a texture, so each decodes all of its own.
     for index in range(count):
         noise = Image.fromarray(random.integers(0, 256, (32, 32, 3), np.uint8))
         noise.resize((512, 512)).save(folder / f"{index}.jpg")
@@ -89,11 +89,12 @@ DIRECTIONS: dict[str, tuple[Job, int]] = {
 }
 
 
-def measure(tripod: Path, job: Job, count: int, timeout: float) -> tuple[float, float]:
+def measure(tripod: Path, job: Job, count: int, cache: str, timeout: float) -> tuple[float, float]:
     """Seconds and megabytes."""
     with tempfile.TemporaryDirectory(prefix="tripod-growth-") as name:
         folder = Path(name)
-        return execute([str(tripod), *job(folder, count)], dict(os.environ), folder / "log.txt", timeout)
+        variables = os.environ | {"TRIPOD_CACHE_DIR": cache}
+        return execute([str(tripod), *job(folder, count)], variables, folder / "log.txt", timeout)
 
 
 if __name__ == "__main__":
@@ -105,7 +106,8 @@ if __name__ == "__main__":
     print(row(["Direction", "Usual", "Seconds", "Ten times", "MB", "Ten times"]), row(["---"] * 6), sep="\n")
     for direction in options.directions or DIRECTIONS:
         job, usual = DIRECTIONS[direction]
-        measure(options.tripod, job, max(usual // 10, 1), options.timeout)  # Compiles the shaders.
-        small, large = (measure(options.tripod, job, count, options.timeout) for count in (usual, 10 * usual))
+        with tempfile.TemporaryDirectory(prefix="tripod-growth-") as cache:
+            counts = (usual - 1, usual, 10 * usual)  # The first run compiles the shaders.
+            _, small, large = (measure(options.tripod, job, count, cache, options.timeout) for count in counts)
         figures = [f"{small[0]:.2f}", f"{large[0]:.2f}", f"{small[1]:.0f}", f"{large[1]:.0f}"]
         print(row([direction, f"{usual:,}", *figures]), flush=True)
