@@ -113,7 +113,7 @@ struct RasterParameters {
   uint row_capacity;
   uint link_capacity;
   uint last_small_key;
-  uint padding;
+  uint last_tile_word;
   // Instance flags: an instance that has one of them is drawn so.
   uint solid;
   uint layered;

@@ -145,6 +145,7 @@ glsl::RasterParameters Rasteriser::parameters(glsl::RasterParameters request) co
   request.row_capacity = rows_.capacity();
   request.link_capacity = links_.capacity();
   request.last_small_key = small_keys_.size / 8 - 1;
+  request.last_tile_word = tile_count(request) * glsl::tile_words - 1;
   return request;
 }
 

@@ -45,16 +45,20 @@ int nth_bit(uint word, int n) {
   return place;
 }
 
+/// Also fetches the first lane's tile into the cache. Its lines then miss all at once, instead of one atomic at a time.
+void flag_tile(ivec2 pixel) {
+  uint first = subgroupBroadcastFirst(small_key_index(pixel & ~7, 0)), any_bits = 0;
+  [[unroll]] for (uint line = 0; line < tile_size * SAMPLES; ++line) any_bits |= Uints(P.small_keys).at[2 * first + 16 * line];
+  P.tiles.at[small_flag_index(pixel)] = 1 | any_bits;
+}
+
 void write_sample(Record r, ivec2 pixel, int s, bool present) {
-  uint64_t key = key_at(r, pixel, s), held;
-  uint index = small_key_index(pixel, s);
-  // A CPU waits for one atomic's cache miss before it starts the next, but overlaps those of plain loads.
-  GATHER(uint64_t, held, i, index, P.last_small_key, P.small_keys.at[i])
-  // An equal key is from an attempt that overflowed, whose flags have since been cleared.
-  if (present && key >= held) {
-    atomicMax(P.small_keys.at[index], key);
-    P.tiles.at[small_flag_index(pixel)] = 1;
-  }
+  uint64_t key = key_at(r, pixel, s);
+  uint index = small_key_index(pixel, s), held_depth, flag;
+  GATHER(uint, flag, i, small_flag_index(pixel), P.last_tile_word, P.tiles.at[i])
+  if (flag == 0) flag_tile(pixel);
+  GATHER(uint, held_depth, i, 2 * index + 1, 2 * P.last_small_key + 1, Uints(P.small_keys).at[i])
+  if (present && unpackUint2x32(key).y >= held_depth) atomicMax(P.small_keys.at[index], key);
 }
 
 void draw_together(SmallTriangle t) {
