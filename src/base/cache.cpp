@@ -98,6 +98,8 @@ Blob Cache::get(const Hash& key, const std::function<Blob()>& make) const {
       const Hash digest = seal(key, payload);
       write_file(path, {payload, std::as_bytes(std::span(&digest, 1))});
       trim();
+      // The file's pages are in memory too, so the made ones can go back and serve the next job.
+      if (const Blob entry = map_file(path); entry.size() > payload.size()) return entry.slice(0, payload.size());
     }
   } catch (const Error&) {  // NOLINT(bugprone-empty-catch): a full or read-only cache only costs time.
   }
