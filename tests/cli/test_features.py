@@ -255,3 +255,17 @@ def test_findings_fail_the_schedule_check_and_are_a_captures_warnings(tripod):
     assert "color=red" in tripod.run("schedule", scene, "--dot", code=1).stdout
     warnings = tripod.json("capture", scene, "-o", "a.png", "--size", "8x8", "--frames", 3)["warnings"]
     assert warnings == [found["message"] for found in report["violations"] + report["unboundPrevious"]]
+
+
+def test_a_half_target_rounds_to_the_nearest_even(tripod):
+    """Every exponent around a half's range, with the bits that decide the rounding in all their states."""
+    y, x = np.mgrid[:64, :256].astype(np.uint32)
+    bits = (y + 90) << 23 | (x >> 2) * 0x20800 & 0x7FF800 | x & 1 | (x & 2) << 30
+    program = """vec4 fragment(vec2 uv) {
+      int x = int(uv.x * 256), y = int(uv.y * 64);
+      return vec4(vec3(intBitsToFloat((y + 90) << 23 | (x >> 2) * 0x20800 & 0x7FF800 | x & 1 | (x & 2) << 30)), 1);
+    }"""
+    render = f"ctx.enqueue {{ name = 'bits', program = [[{program}]], output = half }}" + show("half")
+    scene = script(tripod, render, "half = renderer.target { name = 'half', format = 'rgba16f' }")
+    expected = bits.view(np.float32).clip(-65504, 65504).astype(np.float16)
+    assert_array_equal(final(tripod, scene, size="256x64")[..., 0], expected)

@@ -61,7 +61,21 @@ vec4 unpack_halves(uint64_t four) {
   return vec4(unpackHalf2x16(words.x), unpackHalf2x16(words.y));
 }
 vec3 unpack_rgb9e5(int bits) { return vec3(ivec3(bits, bits >> 9, bits >> 18) & 511) * intBitsToFloat(((bits >> 27 & 31) + 103) << 23); }
+
+#if SOFTWARE
+/// To the nearest even, as packHalf2x16 rounds, which the software device spells out at several times the length.
+uint64_t pack_halves(vec4 four) {
+  ivec4 bits = floatBitsToInt(four), size = bits & 0x7fffffff;
+  // Adding 0.5 rounds to the steps of a subnormal half. A normal one changes bias, and its rounding may carry.
+  precise vec4 stepped = intBitsToFloat(size) + 0.5;
+  ivec4 normal = min(size - (112 << 23) + 0xfff + (size >> 13 & 1) >> 13, 0x7c00);
+  ivec4 halves = mix(normal, floatBitsToInt(stepped) - 0x3f000000, lessThan(size, ivec4(113 << 23)));
+  halves = mix(halves, ivec4(0x7e00), greaterThan(size, ivec4(0x7f800000))) | bits >> 16 & 0x8000;
+  return packUint2x32(uvec2(halves.xz | halves.yw << 16));
+}
+#else
 uint64_t pack_halves(vec4 four) { return packUint2x32(uvec2(packHalf2x16(four.xy), packHalf2x16(four.zw))); }
+#endif
 
 /// To the nearest, for |x| < 2^22. The software device converts floats to integers lane by lane, at some 70
 /// instructions; adding 1.5 * 2^23 leaves the integer in the low bits instead.
