@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from gltf_builder import QUAD_UV, Gltf, environment, quad, sphere
+from splat_reference import ply, random_cloud
 
 OPTIONS = ("--size", "200x120", "--env", "sky.hdr")
 
@@ -129,6 +130,27 @@ def test_a_crowd_out_of_view_changes_no_pixel(tripod, light):
     few, many = (tripod.values(tripod.write("scene.lua", script.replace("COUNT", n)), *view) for n in ("1", "30000"))
     assert len(np.unique(few)) > 1000
     assert np.array_equal(few, many)
+
+
+def test_each_instance_in_a_crowd_keeps_its_own_motion_splats_and_baked_light(tripod):
+    """The software device then lays instances out by where they are, which here is against their order."""
+    (tripod.folder / "cloud.ply").write_bytes(ply(random_cloud(50).columns()))
+    script = """
+    scene.load("cloud.ply", { position = { 6, 0, 0 } })
+    for i = 1, 4 do scene.box { position = { 5 - 2 * i, 0, 0 }, size = 0.4 * i } end
+    ball = scene.sphere { position = { -6, 0, 0 } }
+    local crowd = {}
+    for i = 1, COUNT do crowd[i] = { position = { -9, -9, -9 } } end
+    scene.plane { instances = crowd, visible = false }
+    function update(dt, time) ball.position = { -6, 20 * time, 0 } end"""
+    view = ("--eye", "0,3,18", "--target", "0,0,0", "--frames", 2, "--lightmap", "scene.lightmap")
+    results = []
+    for count in ("1", "30000"):
+        scene = tripod.write("scene.lua", script.replace("COUNT", count))
+        tripod.run("bake", scene, "-o", "scene.lightmap", "--resolution", 64)
+        results.append(tripod.passes(scene, ["final", "motion", "lightmap"], *view))
+    for few, many in zip(*results, strict=True):
+        assert len(np.unique(few)) > 1 and np.array_equal(few, many)
 
 
 def test_lists_that_overflow_lose_nothing(tripod):

@@ -67,11 +67,11 @@ mat2x3 surface_edges;  // Two of the triangle's.
 float surface_scale;
 Baked surface_baked = not_baked;
 
-vec2 motion_of(uint instance_index, Geometry geometry, Triangle t, vec3 weights, vec3 from_eye) {
+vec2 motion_of(uint instance_index, Geometry geometry, Triangle t, vec3 weights, vec3 from_eye, bool alike) {
   Instance before = P.world.previous_instances.at[instance_index];
   mat3 local;
   uint normal;
-  [[unroll]] for (int i = 0; i < 3; ++i) local[i] = load_position(geometry.previous_vertices, geometry.vertex_count, t.vertices[i], normal, one_at_a_time);
+  [[unroll]] for (int i = 0; i < 3; ++i) local[i] = load_position(geometry.previous_vertices, geometry.vertex_count, t.vertices[i], normal, alike);
   vec3 origin = relative_origin(before, P.camera.previous_eye, P.camera.previous_eye_low);
   vec4 then = project(P.camera.previous_to_clip, place(before.basis, origin, local * weights));
   vec4 now = project(P.camera.to_clip, from_eye);
@@ -112,7 +112,7 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   s.material = instance.material;
   s.triangle = is_triangle ? index : index / 2;
   s.lit = is_triangle || geometry.has_normals != 0;
-  s.motion = motion_of(instance_index, geometry, t, w.at, place(instance.basis, relative_origin(instance, P.camera.eye, P.camera.eye_low), t.local * w.at));
+  s.motion = motion_of(instance_index, geometry, t, w.at, place(instance.basis, relative_origin(instance, P.camera.eye, P.camera.eye_low), t.local * w.at), one_at_a_time);
 
   mat3 to_world = normal_matrix(instance.basis);
   if (geometry.has_normals != 0) {

@@ -42,7 +42,7 @@ Surface splat_surface(uint splat, SplatFootprint f, ivec2 pixel) {
   uint unused;
   vec3 origin = relative_origin(instance, P.camera.eye, P.camera.eye_low);
   vec3 from_eye = place(instance.basis, origin, load_position(geometry.vertices, geometry.vertex_count, s.triangle, unused, false));
-  s.motion = motion_of(cloud.instance, geometry, centre, vec3(1, 0, 0), from_eye);
+  s.motion = motion_of(cloud.instance, geometry, centre, vec3(1, 0, 0), from_eye, false);
 #if MATERIAL
   [[unroll]] for (uint set = 0; set < UV_SETS; ++set) surface_uvs[set] = mat3x2(0);
   surface_scale = 1.0;
