@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.28)
-project(tripod VERSION 0.2.0 LANGUAGES CXX)
+project(tripod VERSION 0.2.1 LANGUAGES CXX)
 
 option(TRIPOD_INSTALL "Give `cmake --install` the command and the library" ${PROJECT_IS_TOP_LEVEL})
 option(TRIPOD_BUILD_EXAMPLES "Build Tripod's examples" ${PROJECT_IS_TOP_LEVEL})

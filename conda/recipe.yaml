@@ -1,7 +1,7 @@
 # The versions are those of environment.yml; a test holds the two together.
 package:
   name: tripod
-  version: 0.2.0
+  version: 0.2.1
 
 source:
   path: ..

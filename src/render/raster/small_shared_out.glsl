@@ -1,5 +1,5 @@
-// The software device's route for small triangles. A loop takes as long for one lane as for all, so triangles wait
-// until they fill the lanes, and then their samples are shared out, one to a lane.
+// The software device's route for small triangles. A loop takes as long for one lane as for all, so the samples of a
+// few triangles are shared out, one to a lane. With SCATTERED, triangles first wait until they fill the lanes too.
 #include "render/kernel/lanes.glsl"
 
 /// Atomics are dear on a CPU.

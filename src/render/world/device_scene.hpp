@@ -79,8 +79,8 @@ class DeviceScene {
   std::vector<glsl::Geometry> geometries_;
   std::vector<glsl::Material> materials_;
   std::uint32_t deformed_count_ = 0;
-  gpu::Buffer instance_buffer_, previous_instance_buffer_, cluster_buffer_, cluster_order_buffer_, geometry_buffer_, material_buffer_,
-      texture_buffer_;
+  gpu::Buffer instance_buffer_, previous_instance_buffer_, cluster_buffer_, cluster_order_buffer_, geometry_buffer_,
+      material_buffer_, texture_buffer_;
 
   glsl::World world_{};
   Features features_;
