@@ -17,8 +17,6 @@ static_assert(sizeof(std::uint32_t) * glsl::raster_counter_count <= counter_byte
 constexpr std::size_t gpu_setup_groups = 16384;
 /// Each takes one long run of clusters, whose vertices and samples then stay in its core's caches.
 constexpr std::size_t software_setup_groups = 192;
-/// In an average tile. With fewer, each pixel soon sorts its own layers.
-constexpr std::size_t links_worth_ordering = 8;
 /// Beyond this a list's 32-bit arithmetic would wrap.
 constexpr std::size_t max_list_items = 1 << 29;
 
@@ -160,6 +158,16 @@ bool Rasteriser::grow_queues() {
   return grow(rows_, counts_[glsl::counter_rows]) || records_grew || clipped_grew || clusters_grew;
 }
 
+/// Sorts each tile's layers, if they are many and each covers much of it. Returns false if a list overflowed.
+bool Rasteriser::order_layers(const glsl::RasterParameters& p) {
+  read_counters();
+  const std::size_t links = counts_[glsl::counter_links];
+  if (grow_queues() || grow(links_, links)) return false;
+  if (links > 8 * tile_count(p) && layered_slots_ > 16 * links)
+    kernels_.run({"raster/order.comp", {{"SAMPLES", 1}}}, p, 2 * tile_count(p));
+  return true;
+}
+
 /// Returns false if a list overflowed. Samples that small triangles have written stay valid for the next attempt.
 bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode) {
   const std::string name = mode.views ? "shadow" : "raster";
@@ -186,16 +194,13 @@ bool Rasteriser::attempt(const glsl::RasterParameters& p, const Features& featur
 
   commands_.label(name + ".bin");
   kernels_.run(bin_kernel(mode), p, p.row_capacity);
-  if (kernels_.software() && p.layered != 0 && mode.listed != RasterMode::Listed::none) {
-    read_counters();
-    if (grow_queues() || grow(links_, counts_[glsl::counter_links])) return false;
-    if (counts_[glsl::counter_links] > links_worth_ordering * tile_count(p))
-      kernels_.run({"raster/order.comp", {{"SAMPLES", 1}}}, p, 2 * tile_count(p));
-  }
+  const bool may_order = kernels_.software() && p.layered != 0 && mode.listed != RasterMode::Listed::none;
+  if (may_order && !order_layers(p)) return false;
   commands_.barrier();
   commands_.label(name + ".tiles");
   kernels_.run(tile_kernel(features, mode), p, block_order_count(p.window) * std::max(p.view_count, 1U));
   read_counters();
+  if (may_order) layered_slots_ = counts_[glsl::counter_fragment_slots];
   const bool queues_grew = grow_queues();
   const bool links_grew = grow(links_, counts_[glsl::counter_links]);
   const bool fragments_grew = grow(keys_, counts_[glsl::counter_fragment_slots]);

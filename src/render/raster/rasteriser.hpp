@@ -96,6 +96,7 @@ class Rasteriser {
   void run(const DeviceScene& scene, const glsl::RasterParameters& request, const RasterMode& mode);
   glsl::RasterParameters parameters(glsl::RasterParameters request) const;
   bool attempt(const glsl::RasterParameters& p, const Features& features, const RasterMode& mode);
+  bool order_layers(const glsl::RasterParameters& p);
   void read_counters();
   /// Returns whether a list of clusters, triangles or rows was too short.
   bool grow_queues();
@@ -108,6 +109,7 @@ class Rasteriser {
   List visible_clusters_{8}, clipped_{8}, records_{std::size_t{8} * glsl::record_longs}, rows_{8}, links_{8}, keys_{8},
       places_{4};
   std::array<std::uint32_t, glsl::raster_counter_count> counts_{};  ///< As last read.
+  std::size_t layered_slots_ = 0;  ///< Of the last attempt with layers. Deep ones overflow the first, so this is known.
   Hash last_request_;
   Visibility last_result_;
 };
