@@ -12,4 +12,4 @@ def test_the_level_uses_every_shipped_effect_on_a_clean_schedule(tripod):
 
 
 def test_the_level_matches_its_goldens(tripod):
-    tripod.run("test", ROOT / "examples/level/suite.json")
+    tripod.run("test", ROOT / "examples/level/suite.json", "--device", "software")
