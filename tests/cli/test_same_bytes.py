@@ -132,6 +132,20 @@ def test_a_crowd_out_of_view_changes_no_pixel(tripod, light):
     assert np.array_equal(few, many)
 
 
+@pytest.mark.parametrize(
+    "extra", ["", "colors = { 1, 0, 0, 1, 0, 1, 0, 1, 0, 0, 1, 1 }", "material = { anisotropy = 1 }"]
+)
+def test_a_crowd_without_textures_keeps_its_vertex_colours_and_its_grain(tripod, extra):
+    script = """
+    local crowd = {}
+    for i = 1, COUNT do crowd[i] = { position = { 100, 0, 0 } } end
+    scene.plane { instances = crowd }
+    scene.mesh { positions = { -1, -1, 0, 1, -1, 0, 0, 1, 0 }, uvs = { 0, 0, 1, 0, 0, 1 }, EXTRA }"""
+    scenes = (script.replace("EXTRA", extra).replace("COUNT", n) for n in ("1", "30000"))
+    few, many = (tripod.values(tripod.write("scene.lua", s), "--eye", "0,0,3", "--target", "0,0,0") for s in scenes)
+    assert len(np.unique(few)) > 100 and np.allclose(few, many, rtol=1e-5)
+
+
 def test_each_instance_in_a_crowd_keeps_its_own_motion_splats_and_baked_light(tripod):
     """The software device then lays instances out by where they are, which here is against their order."""
     (tripod.folder / "cloud.ply").write_bytes(ply(random_cloud(50).columns()))

@@ -20,6 +20,8 @@ KernelSource shade_kernel(const Features& features, const Look& look) {
                          {"ANISOTROPY", features.anisotropy},
                          {"DIFFUSE_TRANSMISSION", features.diffuse_transmission}});
   source.defines["BAKED"] = features.baked && look.sun;  // An isolated camera sees no bake.
+  // Elsewhere looking costs little, and one built-in kernel serves both kinds of scene.
+  if (features.scattered && features.bare) source.defines["BARE"] = 1;
   return source;
 }
 

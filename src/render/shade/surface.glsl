@@ -6,6 +6,12 @@
 #include "render/world/texture.glsl"
 #include "render/world/triangle.glsl"
 
+// BARE is defined if nothing has textures, tangents or vertex colours, which are then not even looked for.
+#ifdef BARE
+const bool bare = true;
+#else
+const bool bare = false;
+#endif
 const bool one_at_a_time = SOFTWARE != 0 && SCATTERED == 0;
 
 struct Surface {
@@ -123,7 +129,7 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   }
   s.geometric_normal = face_normal(t, to_world, is_triangle);
   s.tangent = vec4(0);
-  if (!is_null(geometry.tangents)) {
+  if (!bare && !is_null(geometry.tangents)) {
     uvec3 bits;
     [[unroll]] for (int c = 0; c < 3; ++c) GATHER_IF(one_at_a_time, uint, bits[c], i, t.vertices[c], geometry.vertex_count - 1, geometry.tangents.at[i])
     vec4 first = unpack_tangent(bits.x);
@@ -134,7 +140,7 @@ void interpolate(inout Surface s, uint instance_index, uint id, vec2 point) {
   [[unroll]] for (uint set = 0; set < UV_SETS; ++set) surface_uvs[set] = interpolate_uv(geometry, t.vertices, set, w, one_at_a_time);
   s.uv = surface_uvs[0][0];
   s.uv1 = interpolate_uv(geometry, t.vertices, 1, w, one_at_a_time)[0];
-  s.color = interpolate_color(geometry, t.vertices, w.at);
+  s.color = bare ? vec4(1) : interpolate_color(geometry, t.vertices, w.at);
 #if BAKED
   surface_baked = baked_at(instance_index, index, s.front_facing, w.at, s.front_facing ? s.normal : -s.normal);
 #endif
@@ -230,7 +236,7 @@ void apply_material(inout Surface s, uint index) {
 #if SCATTERED
   GATHER(Material, m, i, index, P.world.material_count - 1, P.world.materials.at[i])
   [[unroll]] for (uint slot = 0; slot < slot_count; ++slot) texels.at[slot] = vec4(1);
-  if (m.group_count > 0) WITH_UNIFORM(textured, index, present = sample_textures(P.world.materials.at[textured], texels, s.mip_level))
+  if (!bare && m.group_count > 0) WITH_UNIFORM(textured, index, present = sample_textures(P.world.materials.at[textured], texels, s.mip_level))
 #else
   m = P.world.materials.at[index];
   present = sample_textures(m, texels, s.mip_level);
@@ -242,7 +248,7 @@ void apply_material(inout Surface s, uint index) {
   s.lightmapped = surface_baked.found || painted;
   s.lightmap = painted && !surface_baked.found ? texels.at[slot_lightmap].rgb * (PI * m.lightmap_intensity) : surface_baked.irradiance;
 
-  if ((m.flags & material_needs_tangents) != 0 && s.tangent.w == 0.0) {
+  if (!bare && (m.flags & material_needs_tangents) != 0 && s.tangent.w == 0.0) {
     s.tangent = derived_tangent(s.normal, surface_uv(m.tangent_uv_set));
   }
   mat3 frame = mat3(s.tangent.xyz, cross(s.normal, s.tangent.xyz) * s.tangent.w, s.normal) * (s.front_facing ? 1.0 : -1.0);

@@ -5,6 +5,7 @@
 
 #include "base/portable_math.hpp"
 #include "image/mip_chain.hpp"
+#include "render/world/packed_geometry.hpp"
 #include "scene/lightmap.hpp"
 
 namespace tripod::render {
@@ -97,7 +98,9 @@ void add_features(Features& features, const scene::Scene& scene, int index) {
   features.iridescence |= material.iridescence > 0;
   features.anisotropy |= material.anisotropy > 0;
   features.diffuse_transmission |= material.diffuse_transmission > 0;
+  features.bare &= !features.anisotropy;
   for (const SlotUse& use : slots_of(scene, index)) {
+    features.bare = false;
     features.uv_sets = std::max(features.uv_sets, use.texture->uv_set + 1);
     features.extended_textures |= 1U << use.slot & ~glsl::core_slots;
   }
@@ -142,7 +145,7 @@ std::uint32_t instance_flags(const scene::Scene& scene, const scene::Primitive& 
 }
 
 Features features_of(const scene::Scene& scene) {
-  Features features{.baked = scene::baked_light(scene) != nullptr};
+  Features features{.baked = scene::baked_light(scene) != nullptr, .bare = true};
   std::vector<bool> material_seen(scene.materials.size());
   std::size_t instances = 0;
   for (const int index : scene.order) {
@@ -153,6 +156,7 @@ Features features_of(const scene::Scene& scene) {
       if (primitive.geometry->topology == scene::Topology::splats) continue;
       instances += node.instances ? node.instances->size() : 1;
       features.expanded |= primitive.geometry->topology != scene::Topology::triangles;
+      features.bare &= primitive.geometry->tangents.empty() && !has_colors(*primitive.geometry);
       features.instance_flags |= instance_flags(scene, primitive);
       if (!material_seen[primitive.material]) add_features(features, scene, primitive.material);
       material_seen[primitive.material] = true;

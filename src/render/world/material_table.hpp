@@ -22,6 +22,7 @@ struct Features {
   bool baked = false;
   bool expanded = false;             ///< Points or lines.
   bool scattered = false;            ///< So many instances that neighbouring pixels seldom show the same one.
+  bool bare = false;                 ///< Nothing has textures, tangents or vertex colours.
   std::uint32_t instance_flags = 0;  ///< Those that any instance has.
 };
 

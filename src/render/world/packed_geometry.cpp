@@ -32,14 +32,12 @@ void lay_out(Entry& entry, std::size_t& end) {
   const bool triangles = source.topology == scene::Topology::triangles;
   const bool splats = source.topology == scene::Topology::splats;
   const std::size_t elements = splats ? 0 : source.indices.size() / scene::corners_of(source.topology);
-  const bool morphs_color =
-      std::ranges::any_of(source.morph_targets, [](auto& target) { return !target.colors.empty(); });
   glsl::Geometry& geometry = entry.geometry;
   geometry = {.indices = take(4 * source.indices.size(), !splats),
               .vertices = take(16 * vertices),
               .tangents = take(4 * source.tangents.size()),
               .uvs = take(8 * vertices * source.uv_sets.size()),
-              .colors = take(8 * vertices, !source.colors.empty() || morphs_color),
+              .colors = take(8 * vertices, has_colors(source)),
               .splat_axes = take(sizeof(glm::mat3) * source.splat_axes.size()),
               .triangle_count = static_cast<std::uint32_t>(triangles ? elements : 2 * elements),
               .vertex_count = static_cast<std::uint32_t>(vertices),
@@ -155,6 +153,11 @@ void for_each_drawn(const scene::Scene& scene, const auto& visit) {
 }
 
 }  // namespace
+
+bool has_colors(const scene::Geometry& geometry) {
+  return !geometry.colors.empty() ||
+         std::ranges::any_of(geometry.morph_targets, [](auto& target) { return !target.colors.empty(); });
+}
 
 Entry Entry::at(std::uint64_t address) const {
   Entry placed = *this;

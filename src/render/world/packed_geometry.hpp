@@ -33,6 +33,9 @@ struct PackedGeometry {
 
 PackedGeometry pack_geometry(const scene::Scene& scene);
 
+/// Its own, or from a morph.
+bool has_colors(const scene::Geometry& geometry);
+
 inline std::uint32_t cluster_count(const glsl::Geometry& geometry) {
   return (geometry.triangle_count + glsl::cluster_triangles - 1) / glsl::cluster_triangles;
 }
