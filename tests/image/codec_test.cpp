@@ -35,7 +35,11 @@ TEST(Codec, WebpKeepsEverySampleEvenUnderZeroAlpha) {
 }
 
 TEST(Codec, PngAndExrKeepMetadata) {
-  const ImageMetadata metadata{{"request", "{\"eye\":\n[1]}"}, {"device", "Grüße ☃"}, {"plain", "a"}, {"empty", ""}};
+  const ImageMetadata metadata{{"request", "{\"eye\":\n[1]}"},
+                               {"device", "Grüße ☃"},
+                               {"plain", "a"},
+                               {"empty", ""},
+                               {std::string(60, 'k'), "long"}};
   EXPECT_EQ(decode_image(encode_image(flat(2, 2, 0), png, metadata)).metadata, metadata);
   EXPECT_EQ(decode_image(encode_image(noise({2, 2, 1, f32}), exr, metadata)).metadata, metadata);
 }

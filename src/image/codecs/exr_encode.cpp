@@ -43,7 +43,10 @@ void write_header(exr_context_t context, const ImageShape& shape, const ImageMet
   const exr_pixel_type_t type = shape.type == SampleType::u32 ? EXR_PIXEL_UINT : EXR_PIXEL_FLOAT;
   for (const char name : channel_names(shape))
     check(exr_add_channel(context, part, std::string(1, name).c_str(), type, EXR_PERCEPTUALLY_LOGARITHMIC, 1, 1));
-  for (const auto& [key, value] : metadata) check(exr_attr_set_string(context, part, key.c_str(), value.c_str()));
+  for (const auto& [key, value] : metadata) {
+    if (key.size() > 31) check(exr_set_longname_support(context, 1));
+    check(exr_attr_set_string(context, part, key.c_str(), value.c_str()));
+  }
   check(exr_write_header(context));
 }
 
