@@ -6,6 +6,7 @@
 #include <future>
 
 #include "base/cache.hpp"
+#include "base/error.hpp"
 #include "base/parallel.hpp"
 
 namespace tripod::gpu {
@@ -35,7 +36,14 @@ void share_with_spare_devices(Commands& commands, std::span<const Program* const
     commands.dispatch(programs[i]->pipeline, 0, {0, 0});
     commands.flush();
   }
-  for (std::future<void>& helper : helpers) helper.get();
+  for (std::future<void>& helper : helpers) {
+    try {
+      helper.get();
+    } catch (const Error& error) {
+      // What a spare device had no memory for, the first one makes after all.
+      if (error.code() != ErrorCode::device) throw;
+    }
+  }
 }
 
 }  // namespace
